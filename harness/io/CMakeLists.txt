@@ -1,0 +1,1 @@
+ropelab_room(PkgConfig::JANSSON)
