@@ -1,0 +1,27 @@
+/* The shapes of the benchmark grid. */
+#ifndef ROPELAB_BENCH_SHAPES_H
+#define ROPELAB_BENCH_SHAPES_H
+
+#include "io/reason.h"
+
+typedef enum {
+    POSITIONS_FROM_ZERO, /* 0, 1, 2, ... */
+    POSITIONS_CACHED,    /* continuing after a cache */
+    POSITIONS_PER_ROW,   /* each batch row continues after a cache of its own length */
+    POSITIONS_PACKED,    /* short sequences end to end, each from 0 */
+    POSITIONS_FLUX,      /* text at the origin, then an image's (0, row, column) */
+    POSITIONS_MROPE      /* text, then an image's (time, row, column) counted on from it */
+} position_pattern;
+
+typedef struct {
+    char name[64];
+    int64_t batches, heads, key_heads, tokens, head_dim; /* no key heads: one tensor */
+    position_pattern positions;
+    int64_t rotary_dim; /* 0: the whole head */
+    bool in_qkv;        /* q and k are views into one [batch, token, q + k + v] buffer */
+} bench_shape;
+
+extern const bench_shape bench_shapes[];
+extern const int bench_shape_count;
+
+#endif
