@@ -1,0 +1,24 @@
+/* A file that replaces its target only once it is complete. */
+#ifndef ROPELAB_IO_OUTPUT_H
+#define ROPELAB_IO_OUTPUT_H
+
+#include "io/reason.h"
+
+#include <stdio.h>
+
+typedef struct {
+    FILE *stream; /* write here; output_commit finds any error */
+    char *target, *temporary;
+} output;
+
+/* Starts a file beside `path`. A device or a pipe is written directly. */
+bool output_open(output *out, const char *path, reason *why);
+
+/* Each of these ends the output. If the commit fails, the target is as it was. */
+bool output_commit(output *out, reason *why);
+void output_discard(output *out);
+
+/* Removes every unfinished file of this process. Safe in a signal handler. */
+void output_remove_unfinished(void);
+
+#endif
