@@ -43,11 +43,14 @@ int array_type_size(array_type type);
 int64_t array_count(const array *a);
 bool array_same_shape(const array *a, const array *b);
 void array_set_dense_strides(array *a); /* for its shape, in C order */
+bool array_is_dense(const array *a);
 
 /* The element `offset` elements from a->data. */
 double array_value(const array *a, int64_t offset);
 /* The offset of the element that comes `index`th in C order. */
 int64_t array_offset(const array *a, int64_t index);
+/* Every element, in C order. The caller frees them. */
+double *array_doubles(const array *a, reason *why);
 
 /* "[1, 32, 4096, 128]" */
 typedef struct {
@@ -71,7 +74,7 @@ bool array_from_option(array *a, const json_t *options, const char *key, reason 
 
 /* A safetensors file whose header has been read, for taking many arrays from it. */
 typedef struct {
-    const char *path;
+    const char *path; /* the caller's */
     int descriptor;
     int64_t data_start, data_size;
     json_t *entries;  /* keyed by the tensors' names, in the header's order */

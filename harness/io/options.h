@@ -72,6 +72,15 @@ typedef struct {
 } option_spelling;
 option_spelling option_spell(const char *key);
 
+/* Decimal digits that read back as the same double: "0.1", not "0.10000000000000001". */
+typedef struct {
+    char text[32];
+} number_text;
+number_text number_spell(double value);
+
+/* One argument of a shell command, quoted if it needs to be. */
+void shell_word_print(FILE *out, const char *word);
+
 /* The options as a shell command's arguments, quoted where needed. The caller frees it. */
 char *options_command_line(const json_t *options);
 

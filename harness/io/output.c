@@ -1,0 +1,93 @@
+#include "io/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* The temporary files now open, where a signal handler can find them. */
+enum { MAX_UNFINISHED = 64 };
+static _Atomic(char *) unfinished[MAX_UNFINISHED];
+
+static void replace_unfinished(char *old, char *new) {
+    for (int i = 0; i < MAX_UNFINISHED; i++) {
+        char *expected = old;
+        if (atomic_compare_exchange_strong(&unfinished[i], &expected, new))
+            return;
+    }
+}
+
+void output_remove_unfinished(void) {
+    for (int i = 0; i < MAX_UNFINISHED; i++) {
+        const char *path = atomic_exchange(&unfinished[i], NULL);
+        if (path)
+            unlink(path);
+    }
+}
+
+/* The name does not include the target's, which may be as long as a name can be. */
+static bool open_temporary(output *out) {
+    const char *slash = strrchr(out->target, '/');
+    const int folder = slash ? (int)(slash - out->target) + 1 : 0;
+    unsigned long long tag;
+    char *name;
+    if (getentropy(&tag, sizeof tag) ||
+        asprintf(&name, "%.*s.ropelab-%016llx", folder, out->target, tag) < 0)
+        return false;
+    out->temporary = name;
+    replace_unfinished(NULL, name);
+    out->stream = fopen(name, "wbxe");
+    return out->stream;
+}
+
+static bool start(output *out, const char *path) {
+    struct stat old;
+    const bool exists = !stat(path, &old), regular = exists && S_ISREG(old.st_mode);
+    out->target = regular ? realpath(path, NULL) : strdup(path); /* a link stays a link */
+    if (!out->target)
+        return false;
+    if (exists && !regular) {
+        out->stream = fopen(path, "wbe");
+        return out->stream;
+    }
+    if ((exists && access(path, W_OK)) || !open_temporary(out))
+        return false;
+    if (exists) /* some file systems have no modes to keep */
+        (void)fchmod(fileno(out->stream), old.st_mode & ACCESSPERMS);
+    return true;
+}
+
+bool output_open(output *out, const char *path, reason *why) {
+    *out = (output){0};
+    if (start(out, path))
+        return true;
+    reason_format(why, "cannot write %s: %s", path, strerror(errno));
+    output_discard(out);
+    return false;
+}
+
+bool output_commit(output *out, reason *why) {
+    const bool written = !ferror(out->stream), closed = !fclose(out->stream);
+    const bool done = written && closed && !(out->temporary && rename(out->temporary, out->target));
+    if (!done)
+        reason_format(why, "cannot write %s: %s", out->target, strerror(errno));
+    out->stream = NULL;
+    output_discard(out);
+    return done;
+}
+
+void output_discard(output *out) {
+    if (out->stream)
+        fclose(out->stream);
+    if (out->temporary) {
+        unlink(out->temporary);
+        replace_unfinished(out->temporary, NULL);
+    }
+    free(out->temporary);
+    free(out->target);
+    *out = (output){0};
+}
