@@ -21,8 +21,8 @@ static void print_table(const option_row *row, FILE *out) {
     fputc('\n', out);
     for (; row->key; row++) {
         int width = row->letter ? fprintf(out, "  -%c, ", row->letter) : fprintf(out, "  ");
-        width += fprintf(out, "%s %s", option_spell(row->key).text,
-                         row->argument ? row->argument : "");
+        width +=
+            fprintf(out, "%s %s", option_spell(row->key).text, row->argument ? row->argument : "");
         fprintf(out, "%*s%s\n", width < HELP_COLUMN ? HELP_COLUMN - width : 1, "", row->help);
     }
 }

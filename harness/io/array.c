@@ -10,10 +10,10 @@ static const struct {
     const char *name;
     int size;
 } types[ARRAY_TYPES] = {
-    [ARRAY_F64] = {"f64", 8}, [ARRAY_F32] = {"f32", 4}, [ARRAY_F16] = {"f16", 2},
-    [ARRAY_BF16] = {"bf16", 2}, [ARRAY_I8] = {"i8", 1}, [ARRAY_I16] = {"i16", 2},
-    [ARRAY_I32] = {"i32", 4}, [ARRAY_I64] = {"i64", 8}, [ARRAY_U8] = {"u8", 1},
-    [ARRAY_U16] = {"u16", 2}, [ARRAY_U32] = {"u32", 4}, [ARRAY_U64] = {"u64", 8},
+    [ARRAY_F64] = {"f64", 8},   [ARRAY_F32] = {"f32", 4}, [ARRAY_F16] = {"f16", 2},
+    [ARRAY_BF16] = {"bf16", 2}, [ARRAY_I8] = {"i8", 1},   [ARRAY_I16] = {"i16", 2},
+    [ARRAY_I32] = {"i32", 4},   [ARRAY_I64] = {"i64", 8}, [ARRAY_U8] = {"u8", 1},
+    [ARRAY_U16] = {"u16", 2},   [ARRAY_U32] = {"u32", 4}, [ARRAY_U64] = {"u64", 8},
 };
 
 const char *array_type_name(array_type type) {

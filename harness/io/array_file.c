@@ -15,8 +15,9 @@ file_format format_by_suffix(const char *path) {
     static const struct {
         const char *suffix;
         file_format format;
-    } formats[] = {{".npy", FORMAT_NPY},  {".npz", FORMAT_NPZ},   {".safetensors", FORMAT_SAFETENSORS},
-                   {".pt", FORMAT_TORCH}, {".pth", FORMAT_TORCH}, {".ckpt", FORMAT_TORCH}};
+    } formats[] = {
+        {".npy", FORMAT_NPY},  {".npz", FORMAT_NPZ},   {".safetensors", FORMAT_SAFETENSORS},
+        {".pt", FORMAT_TORCH}, {".pth", FORMAT_TORCH}, {".ckpt", FORMAT_TORCH}};
     for (size_t i = 0; i < sizeof formats / sizeof *formats; i++)
         if (file_has_suffix(path, formats[i].suffix))
             return formats[i].format;
@@ -94,7 +95,8 @@ static bool open_named(array *a, const char *path, const char *name, const json_
         return npz_open(a, path, name, why);
     case FORMAT_SAFETENSORS: {
         safetensors file;
-        const bool done = safetensors_open(&file, path, why) && safetensors_array(&file, name, a, why);
+        const bool done =
+            safetensors_open(&file, path, why) && safetensors_array(&file, name, a, why);
         safetensors_close(&file);
         return done;
     }

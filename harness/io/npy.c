@@ -153,10 +153,9 @@ bool npy_open(array *a, const char *path, reason *why) {
 void npy_write_header(FILE *out, const array *a) {
     const shape_text shape = array_shape_text(a);
     char dict[sizeof shape + 64];
-    const int length =
-        snprintf(dict, sizeof dict, "{'descr': '<%s', 'fortran_order': False, 'shape': (%.*s%s), }",
-                 codes[a->type], (int)strlen(shape.text) - 2, shape.text + 1,
-                 a->rank == 1 ? "," : "");
+    const int length = snprintf(
+        dict, sizeof dict, "{'descr': '<%s', 'fortran_order': False, 'shape': (%.*s%s), }",
+        codes[a->type], (int)strlen(shape.text) - 2, shape.text + 1, a->rank == 1 ? "," : "");
     const int start = MAGIC_SIZE + 4;
     const int padded = (start + length + ALIGNMENT) / ALIGNMENT * ALIGNMENT - start;
     fprintf(out, "%s%c%c%c%c%-*s\n", magic, 1, 0, padded & 0xff, padded >> 8, padded - 1, dict);

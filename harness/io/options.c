@@ -151,7 +151,8 @@ static json_t *parse_list(option_kind kind, const char *text) {
 static json_t *parse_value(option_kind kind, const char *text) {
     if (kind == OPTION_FLAG)
         return json_true();
-    json_t *value = kinds[kind].list ? parse_list(kind, text) : parse_item(kind, text, strlen(text));
+    json_t *value =
+        kinds[kind].list ? parse_list(kind, text) : parse_item(kind, text, strlen(text));
     return !value && kinds[kind].or_path ? json_string_nocheck(text) : value;
 }
 

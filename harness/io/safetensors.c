@@ -107,8 +107,8 @@ bool safetensors_array(const safetensors *file, const char *name, array *a, reas
 /* ---- Writing ---- */
 
 /* The format allows no gaps, so the widest types go first to keep every tensor aligned. */
-#define FOR_WIDEST_FIRST(a, arrays, count)                         \
-    for (int width = 8; width; width /= 2)                         \
+#define FOR_WIDEST_FIRST(a, arrays, count)                           \
+    for (int width = 8; width; width /= 2)                           \
         for (const array *a = (arrays); a < (arrays) + (count); a++) \
             if (array_type_size((a)->type) == width)
 

@@ -92,9 +92,9 @@ bool array_allocate(array *a, reason *why) {
     const int descriptor = mkostemp(path, O_CLOEXEC);
     const int error =
         descriptor < 0 || unlink(path) ? errno : posix_fallocate(descriptor, 0, array_bytes(a));
-    const bool done = error ? refuse(why, "cannot unpack %s in %s (TMPDIR): %s", a->name, folder,
-                                     strerror(error))
-                            : map(a, PROT_READ | PROT_WRITE, descriptor, 0, why);
+    const bool done =
+        error ? refuse(why, "cannot unpack %s in %s (TMPDIR): %s", a->name, folder, strerror(error))
+              : map(a, PROT_READ | PROT_WRITE, descriptor, 0, why);
     if (descriptor >= 0)
         close(descriptor);
     return done;
