@@ -11,6 +11,10 @@
 #define RESULT_FORMAT "ropelab-result"
 enum { RESULT_VERSION = 1 };
 
+/* Any ratio of two times in this range is finite. */
+#define RESULT_MIN_SECONDS 1e-15
+#define RESULT_MAX_SECONDS 1e9
+
 /* ---- The envelope ---- */
 
 /* Format, version, command, machine, compiler, flags, commit and seed. Add your own keys to it. */
