@@ -1,7 +1,6 @@
 #include "oracle/standard_bound.h"
 
-#include <float.h>
-#include <math.h>
+#include "oracle/bound.h"
 
 #define U 0x1p-24
 
@@ -15,36 +14,22 @@
 #define RECURRENCE_ERROR 2.0         /* the rounded ratio and the product, for each pair passed */
 #define BLEND_ERROR 4.0              /* the weights of a ramp, their products and the sum */
 
-dtype_limits dtype_limits_of(ropelab_dtype dtype) {
-    switch (dtype) {
-    case ROPELAB_F64:
-        return (dtype_limits){0x1p-53, DBL_MIN, DBL_MAX};
-    case ROPELAB_F16:
-        return (dtype_limits){0x1p-11, 0x1p-14, 0x1.ffcp15};
-    case ROPELAB_BF16:
-        return (dtype_limits){0x1p-8, FLT_MIN, 0x1.fep127};
-    default:
-        return (dtype_limits){U, FLT_MIN, FLT_MAX};
-    }
-}
-
 standard_radius standard_radius_of(ropelab_dtype input, ropelab_dtype work, ropelab_dtype output,
                                    double gain) {
-    const dtype_limits in = dtype_limits_of(input), out = dtype_limits_of(output);
-    const dtype_limits used = dtype_limits_of(work == ROPELAB_F64 ? ROPELAB_F32 : work);
+    const number_format in = format_of(input), out = format_of(output);
+    const number_format used = format_of(work == ROPELAB_F64 ? ROPELAB_F32 : work);
 
     double relative = (SINCOS_ERROR + (gain == 1 ? 0 : GAIN_ERROR) + ROTATION_ERROR) * U;
     if (used.roundoff > U) /* the table, then the rotation; table entries may be flushed */
-        relative += NARROW_STEP * (1 + ROTATION_ERROR) * used.roundoff +
-                    M_SQRT2 * used.smallest_normal / gain;
+        relative +=
+            NARROW_STEP * (1 + ROTATION_ERROR) * used.roundoff + M_SQRT2 * used.least_normal / gain;
     if (in.roundoff < used.roundoff)
         relative += used.roundoff;
     if (out.roundoff > used.roundoff)
         relative += NARROW_STEP * out.roundoff;
 
     /* Each channel may lose its input, two products and its sum to flushing. */
-    const double flushed =
-        fmax(in.smallest_normal, fmax(used.smallest_normal, out.smallest_normal));
+    const double flushed = fmax(in.least_normal, fmax(used.least_normal, out.least_normal));
     /* 1 + r/2 covers the products of errors: (1 + e1)...(1 + ek) - 1 <= r + r²/2 for k <= 8. */
     return (standard_radius){relative * (1 + relative / 2), M_SQRT2 * (gain + 3) * flushed};
 }

@@ -10,13 +10,6 @@
 #include "ropelab.h"
 
 typedef struct {
-    double roundoff; /* half the spacing of the numbers just above 1 */
-    double smallest_normal, largest;
-} dtype_limits;
-
-dtype_limits dtype_limits_of(ropelab_dtype dtype);
-
-typedef struct {
     double relative, absolute;
 } standard_radius;
 
