@@ -1,0 +1,16 @@
+/* Cosines and sines that are accurate at every position. */
+#ifndef ROPELAB_ANGLES_EXACT_H
+#define ROPELAB_ANGLES_EXACT_H
+
+#include "kernel/instance.h"
+
+/* Of the angles position[i]·(hi[i] + lo[i]), in quarter turns, for i < n. */
+#define exact_angles INSTANCE(exact_angles)
+void exact_angles(real *cos, real *sin, const double *position, const double *hi, const double *lo,
+                  int64_t n);
+
+/* Multiplies n values by the gain hi + lo. */
+#define apply_gain INSTANCE(apply_gain)
+void apply_gain(real *values, double hi, double lo, int64_t n);
+
+#endif

@@ -1,0 +1,53 @@
+/* ropelab_apply: validate, then share the tokens among the threads. */
+#include "call/caches.h"
+#include "call/dispatch.h"
+#include "call/validate.h"
+#include "status.h"
+
+enum { MAX_THREADS = 256 };
+
+/* Part `part` of `parts` takes the tokens from its start up to the next part's. */
+static int64_t part_start(int64_t tokens, int64_t parts, int64_t part) {
+    const int64_t extra = tokens % parts;
+    return tokens / parts * part + (part < extra ? part : extra);
+}
+
+/* A thread repays its start once it has about an eighth of the second-level cache to write. */
+static int threads_worth_starting(const ropelab_call *call, int64_t tokens) {
+    if (call->threads <= 1)
+        return 1;
+    const int64_t heads = call->q.shape[ROPELAB_HEAD] + call->k.shape[ROPELAB_HEAD];
+    const int64_t bytes =
+        tokens * heads * call->q.shape[ROPELAB_CHANNEL] * dtype_size(call->q.dtype);
+    int64_t threads = bytes / (ropelab_cache_size(2) / 8);
+    threads = threads < tokens ? threads : tokens;
+    if (threads <= 1)
+        return 1;
+    const int allowed = call->threads < MAX_THREADS ? call->threads : MAX_THREADS;
+    return threads < allowed ? (int)threads : allowed;
+}
+
+static void walk_in_parallel(walk_function *walk, const ropelab_call *call, int64_t tokens,
+                             int parts) {
+#pragma omp parallel for num_threads(parts) schedule(static)
+    for (int part = 0; part < parts; part++)
+        walk(call, part_start(tokens, parts, part), part_start(tokens, parts, part + 1));
+}
+
+ropelab_status ropelab_apply(const ropelab_call *call) {
+    const ropelab_status status = ropelab_call_validate(call);
+    if (status.code != ROPELAB_OK)
+        return status;
+    if (call->form == ROPELAB_BLAS)
+        return status_of(ROPELAB_UNSUPPORTED, "the blas form needs ropelab_blas_apply");
+    if (call_is_empty(call))
+        return status;
+    const int64_t tokens = call->q.shape[ROPELAB_BATCH] * call->q.shape[ROPELAB_TOKEN];
+    walk_function *walk = ropelab_kernel_of(call)->walk;
+    const int threads = threads_worth_starting(call, tokens);
+    if (threads == 1)
+        walk(call, 0, tokens);
+    else
+        walk_in_parallel(walk, call, tokens, threads);
+    return status;
+}

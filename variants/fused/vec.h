@@ -1,0 +1,20 @@
+/* The vector layer. Each ISA defines these, for 1 <= m <= LANES; a load or store touches exactly
+ * the elements named, at any alignment, and lanes from m on hold anything.
+ *
+ *   vec, LANES                   a vector of reals, and how many
+ *   vec_mul, vec_fma, vec_fms    x·y, x·y + z, x·y - z, each rounded once
+ *   vec_load(p, m)               lane l is the real p[l]
+ *   vec_store(p, x, m)           the reverse
+ *   load_half(p, q, m)           lane l of .a and .b is the element p[l] and q[l], widened
+ *   load_adjacent(p, m)          the same for p[2l] and p[2l + 1]
+ *   store_half(p, q, x, m)       the reverse, rounded to nearest even, with subnormals kept.
+ *   store_adjacent(p, x, m)      They take results of arithmetic, so never a signalling NaN.
+ */
+#ifndef ROPELAB_FUSED_VEC_H
+#define ROPELAB_FUSED_VEC_H
+
+#include "kernel/instance.h"
+
+#include ROPELAB_VEC_HEADER
+
+#endif
