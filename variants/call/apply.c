@@ -1,7 +1,7 @@
 /* ropelab_apply: validate, then share the tokens among the threads. */
-#include "call/caches.h"
 #include "call/dispatch.h"
 #include "call/validate.h"
+#include "spec/plan.h"
 #include "status.h"
 
 enum { MAX_THREADS = 256 };
@@ -19,7 +19,7 @@ static int threads_worth_starting(const ropelab_call *call, int64_t tokens) {
     const int64_t heads = call->q.shape[ROPELAB_HEAD] + call->k.shape[ROPELAB_HEAD];
     const int64_t bytes =
         tokens * heads * call->q.shape[ROPELAB_CHANNEL] * dtype_size(call->q.dtype);
-    int64_t threads = bytes / (ropelab_cache_size(2) / 8);
+    int64_t threads = bytes / (call->plan->l2_bytes / 8);
     threads = threads < tokens ? threads : tokens;
     if (threads <= 1)
         return 1;

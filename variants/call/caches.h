@@ -4,7 +4,8 @@
 
 #include <stdint.h>
 
-/* In bytes, for level 2 or 3. Where the system does not say, 1 MiB and 32 MiB. */
+/* The bytes of the data cache of level 1, 2 or 3 that one core can use, or 0 if Linux does not
+ * say. It reads files, so a plan keeps what the kernels need. */
 int64_t ropelab_cache_size(int level);
 
 #endif

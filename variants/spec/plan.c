@@ -1,6 +1,7 @@
 #include "spec/plan.h"
 
 #include "angles/recipes.h"
+#include "call/caches.h"
 #include "spec/problems.h"
 #include "spec/schedules.h"
 #include "status.h"
@@ -8,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LINE = 64 };
+enum { LINE = 64, TYPICAL_L2 = 1 << 20, TYPICAL_L3 = 32 << 20 };
 
 static size_t whole_lines(size_t bytes) {
     return (bytes + LINE - 1) / LINE * LINE;
@@ -25,6 +26,8 @@ static ropelab_plan *allocate(int64_t pairs) {
     memset(plan, 0, bytes);
     double *arrays = (double *)plan + header / sizeof(double);
     plan->pairs = pairs;
+    plan->l2_bytes = ropelab_cache_size(2) ? ropelab_cache_size(2) : TYPICAL_L2;
+    plan->l3_bytes = ropelab_cache_size(3) ? ropelab_cache_size(3) : TYPICAL_L3;
     plan->quarters_hi = arrays;
     plan->quarters_lo = arrays + length;
     for (int recipe = 0; recipe < ROPELAB_RECIPES; recipe++)

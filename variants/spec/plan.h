@@ -19,6 +19,7 @@ struct ropelab_plan {
     double *quarters_hi, *quarters_lo;  /* their sum is w·2/π: quarter turns per position */
     double *frequency[ROPELAB_RECIPES]; /* w in radians, as each recipe rounds it */
     uint8_t *axis;
+    int64_t l2_bytes, l3_bytes; /* of the machine that made the plan */
 };
 
 #endif
