@@ -1,46 +1,28 @@
 /* What produced a result: the machine and the build. */
 #include "io/result.h"
 
+#include "call/caches.h"
 #include "result_build.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
-enum { LINE = 256 };
-
-/* Reads the first line of the file that starts with `prefix`. */
-static bool find_line(const char *path, const char *prefix, char line[LINE]) {
-    FILE *file = fopen(path, "r");
-    if (!file)
-        return false;
-    bool found = false;
-    while (!found && fgets(line, LINE, file))
-        found = strncmp(line, prefix, strlen(prefix)) == 0;
-    fclose(file);
-    return found;
-}
-
 static json_t *cpu_name(const char *otherwise) {
-    char line[LINE];
-    const char *colon = find_line("/proc/cpuinfo", "model name", line) ? strstr(line, ": ") : NULL;
+    char line[256];
+    const char *colon = NULL;
+    FILE *file = fopen("/proc/cpuinfo", "r");
+    while (file && !colon && fgets(line, sizeof line, file))
+        colon = strstr(line, "model name") == line ? strstr(line, ": ") : NULL;
+    if (file)
+        fclose(file);
     return colon ? json_stringn(colon + 2, strcspn(colon + 2, "\n")) : json_string(otherwise);
 }
 
-static bool cache_field(int index, const char *field, const char *prefix, char line[LINE]) {
-    char path[96];
-    snprintf(path, sizeof path, "/sys/devices/system/cpu/cpu0/cache/index%d/%s", index, field);
-    return find_line(path, prefix, line);
-}
-
-/* The data caches that one core can use. sysconf would give the whole socket's. */
 static json_t *cache_bytes(void) {
     json_t *caches = json_array();
-    char size[LINE], type[LINE];
-    for (int index = 0; cache_field(index, "size", "", size); index++)
-        if (!cache_field(index, "type", "Instruction", type))
-            json_array_append_new(caches, json_integer(1024 * strtoll(size, NULL, 10)));
+    for (int level = 1; level <= 3 && ropelab_cache_size(level) > 0; level++)
+        json_array_append_new(caches, json_integer(ropelab_cache_size(level)));
     return caches;
 }
 

@@ -18,7 +18,7 @@ void result_print(FILE *stream, const json_t *result) {
     const char *key, *separator = "\n ";
     json_t *value;
     fputc('{', stream);
-    json_object_foreach((json_t *)result, key, value) {
+    json_object_foreach ((json_t *)result, key, value) {
         json_t *name = json_string(key);
         fputs(separator, stream);
         print_value(stream, name);

@@ -1,0 +1,24 @@
+#include "report/report.h"
+
+#include "cli/cli.h"
+
+#include <limits.h>
+
+static json_t *run(const invocation *in, exit_status *status, reason *why) {
+    (void)status;
+    return report_write(in->operands, in->operand_count, in->options, why);
+}
+
+const command report_command = {
+    .name = "report",
+    .summary = "Make figures, tables and one HTML page from result files and timing CSVs",
+    .example =
+        "ropelab report check.json bench.json -o report\n"
+        "ropelab report bench.json gpu.csv --series fused,triton --relative-to fused -o paper",
+    .operands = "RESULTS...",
+    .min_operands = 1,
+    .max_operands = INT_MAX,
+    .tables = {report_options},
+    .run = run,
+    .print = report_print,
+};

@@ -1,0 +1,15 @@
+find_library(CSV_LIBRARY csv REQUIRED)
+ropelab_room(ropelab_io ${CSV_LIBRARY})
+
+# The rows of embedded.c's table.
+file(GLOB scripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/plots/*.gp)
+set(rows "")
+foreach(file ${scripts} ${CMAKE_CURRENT_SOURCE_DIR}/page.css)
+  get_filename_component(name ${file} NAME_WE)
+  file(READ ${file} bytes HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+  string(APPEND rows "{\"${name}\", (const unsigned char[]){${bytes}0}},\n")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+endforeach()
+file(CONFIGURE OUTPUT embedded_files.h CONTENT "${rows}")
+target_include_directories(ropelab_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,0 +1,51 @@
+#include "report/gate_rules.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* A slowdown must be this many standard errors from none. */
+static const double SIGNIFICANCE = 3.0;
+
+/* The logarithm of a row's cost, and its standard error, which is NaN without samples. */
+typedef struct {
+    double centre, error;
+} estimate;
+
+static double sample(const json_t *row, const char *key, size_t index) {
+    return json_number_value(json_array_get(json_object_get(row, key), index));
+}
+
+/* The median of n normal values has a standard error of 0.93·IQR/√n. */
+static estimate estimate_cost(const json_t *row, bool over_memcpy) {
+    double yardstick = over_memcpy ? row_number(row, "memcpy_seconds") : 1;
+    estimate cost = {log(row_number(row, "seconds") / yardstick), NAN};
+    size_t count = json_array_size(json_object_get(row, "samples"));
+    bool paired = over_memcpy && json_array_size(json_object_get(row, "memcpy_samples")) == count;
+    double *costs = count >= 3 ? calloc(count, sizeof *costs) : NULL;
+    if (!costs)
+        return cost;
+    for (size_t i = 0; i < count; i++)
+        costs[i] = log(sample(row, "samples", i) / (paired ? sample(row, "memcpy_samples", i) : 1));
+    double range = result_quantile(costs, count, 0.75) - result_quantile(costs, count, 0.25);
+    cost.error = 0.93 * range / sqrt((double)count);
+    free(costs);
+    return cost;
+}
+
+finding gate_judge_speed(const json_t *before, const json_t *after, const gate_rules *rules) {
+    bool over_memcpy = row_has(before, "memcpy_seconds") && row_has(after, "memcpy_seconds");
+    estimate was = estimate_cost(before, over_memcpy), now = estimate_cost(after, over_memcpy);
+    double change = now.centre - was.centre, noise = hypot(was.error, now.error);
+    finding found = FINDING(FOUND_NOTHING, false);
+    if (change > log1p(rules->speed_margin))
+        found = change < SIGNIFICANCE * noise ? FINDING(FOUND_NOISE, false)
+                                              : FINDING(FOUND_SLOWER, true);
+    found.factor = exp(change);
+    reason_format(&found.detail, "%+.0f%%: %.3g, was %.3g %s", 100 * expm1(change), exp(now.centre),
+                  exp(was.centre), over_memcpy ? "times memcpy" : "seconds");
+    if (!over_memcpy)
+        found.caveat = "no memcpy was timed, so raw times were compared";
+    else if (isnan(noise))
+        found.caveat = "fewer than three samples, so noise was not tested";
+    return found;
+}
