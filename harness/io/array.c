@@ -104,6 +104,13 @@ shape_text array_shape_text(const array *a) {
     return shape;
 }
 
+json_t *array_shape_json(const array *a) {
+    json_t *shape = json_array();
+    for (int axis = 0; axis < a->rank; axis++)
+        json_array_append_new(shape, json_integer(a->shape[axis]));
+    return shape;
+}
+
 void array_close(array *a) {
     if (a->owned.mapping)
         munmap(a->owned.mapping, a->owned.size);

@@ -57,6 +57,7 @@ typedef struct {
     char text[24 * ARRAY_MAX_RANK];
 } shape_text;
 shape_text array_shape_text(const array *a);
+json_t *array_shape_json(const array *a);
 
 /* Releases what the array owns, and zeroes it. A zeroed array may be closed. */
 void array_close(array *a);

@@ -47,7 +47,7 @@ char *options_command_line(const json_t *options) {
         return NULL;
     const char *key, *gap = "";
     json_t *value;
-    json_object_foreach((json_t *)options, key, value) {
+    json_object_foreach ((json_t *)options, key, value) {
         if (json_is_null(value) || json_is_false(value) || json_is_object(value))
             continue;
         fprintf(out, "%s%s", gap, option_spell(key).text);

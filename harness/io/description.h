@@ -31,7 +31,7 @@ typedef struct {
     json_t *settings; /* the config's options under the user's */
     struct {
         array cos, sin;
-        double *short_factor, *long_factor, *frequencies;
+        double *per_pair[2]; /* longrope has the most lists */
         uint8_t *of_pair;
     } owned;
 } description;

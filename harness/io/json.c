@@ -123,6 +123,13 @@ json_t *json_from_double(double value) {
     return isfinite(value) ? json_real(value) : json_null();
 }
 
+json_t *json_from_doubles(const double *values, int64_t count) {
+    json_t *list = json_array();
+    for (int64_t i = 0; i < count; i++)
+        json_array_append_new(list, json_from_double(values[i]));
+    return list;
+}
+
 json_t *json_from_bytes(const char *text) {
     json_t *string = json_string(text);
     char *ascii = string || !text ? NULL : strdup(text);

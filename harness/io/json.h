@@ -21,6 +21,7 @@ bool json_is_whole(const json_t *value);
 
 /* An integer if the value is whole, a real if it is finite, and otherwise null. */
 json_t *json_from_double(double value);
+json_t *json_from_doubles(const double *values, int64_t count);
 
 /* A string from any bytes, such as a path's. If they are not UTF-8, those past ASCII become '?'. */
 json_t *json_from_bytes(const char *text);

@@ -110,7 +110,7 @@ static const option_row *find_row(const option_row *const tables[], const char *
 bool options_check(const json_t *options, const option_row *const tables[], reason *why) {
     const char *key;
     json_t *value;
-    json_object_foreach((json_t *)options, key, value) {
+    json_object_foreach ((json_t *)options, key, value) {
         const option_row *row = find_row(tables, key);
         if (!row)
             return refuse(why, "unknown option '%s'", key);

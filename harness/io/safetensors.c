@@ -113,11 +113,8 @@ bool safetensors_array(const safetensors *file, const char *name, array *a, reas
             if (array_type_size((a)->type) == width)
 
 static json_t *entry_json(const array *a, json_int_t begin, json_int_t end) {
-    json_t *shape = json_array();
-    for (int axis = 0; axis < a->rank; axis++)
-        json_array_append_new(shape, json_integer(a->shape[axis]));
-    return json_pack("{s:s, s:o, s:[II]}", "dtype", codes[a->type], "shape", shape, "data_offsets",
-                     begin, end);
+    return json_pack("{s:s, s:o, s:[II]}", "dtype", codes[a->type], "shape", array_shape_json(a),
+                     "data_offsets", begin, end);
 }
 
 bool safetensors_write_header(FILE *out, const array arrays[], size_t count, json_t *metadata,

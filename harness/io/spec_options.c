@@ -1,0 +1,55 @@
+/* The options that make up SPEC. */
+#include "io/spec.h"
+
+const option_row placement_options[] = {
+    {"layout", OPTION_TEXT, "ORDER",
+     "bhtd, bthd, tbhd, thd, htd or td: batch, head, token, channel", 0},
+    {"heads", OPTION_INTEGER, "N", "unpack a last axis that holds N heads", 0},
+    {"offset", OPTION_NUMBERS, "N[,N...]",
+     "positions N, N+1, ..., or an N per batch row (default 0)", 0},
+    {"positions", OPTION_TENSOR, "TENSOR", "[T], [B,T], or [A,B,T] for A axes; B may be 1", 0},
+    {0},
+};
+
+const option_row rope_options[] = {
+    {"config", OPTION_JSON, "FILE", "a Hugging Face config.json; the other options override it", 0},
+    {"layer_type", OPTION_TEXT, "NAME", "which of its layers, where they differ; or vision", 0},
+    {"pairing", OPTION_TEXT, "NAME", "adjacent (interleaved, gptj), half (neox), adjacent-to-half",
+     0},
+    {"theta", OPTION_NUMBER, "X", "the base (default 10000)", 0},
+    {"rotary_dim", OPTION_INTEGER, "N", "rotate N channels (default: the rest of the head)", 0},
+    {"rotary_start", OPTION_INTEGER, "N", "from channel N on (default 0)", 0},
+    {"backward", OPTION_FLAG, NULL, "the transpose: the gradient, and the inverse at gain 1", 0},
+    {"clockwise", OPTION_FLAG, NULL, "negate every angle", 0},
+    {"gain", OPTION_NUMBER, "X", "the attention factor (default: the schedule's, or 1)", 0},
+    {"schedule", OPTION_TEXT, "NAME",
+     "default, linear, dynamic, yarn, llama3, longrope, proportional", 0},
+    {"factor", OPTION_NUMBER, "X", "the schedule's scaling factor", 0},
+    {"original_length", OPTION_NUMBER, "N", "the context length before scaling", 0},
+    {"sequence_length", OPTION_NUMBER, "N", "dynamic, longrope (default: 1 + the largest position)",
+     0},
+    {"beta_fast", OPTION_NUMBER, "X", "yarn: the turns at the ramp's start (default 32)", 0},
+    {"beta_slow", OPTION_NUMBER, "X", "yarn: the turns at its end (default 1)", 0},
+    {"untruncated", OPTION_FLAG, NULL, "yarn: keep the ramp's ends fractional", 0},
+    {"mscale", OPTION_NUMBER, "X", "yarn: with --mscale-all-dim, sets the gain", 0},
+    {"mscale_all_dim", OPTION_NUMBER, "X", "yarn: with --mscale, sets the gain", 0},
+    {"low_freq_factor", OPTION_NUMBER, "X", "llama3: the turns below which a pair is scaled", 0},
+    {"high_freq_factor", OPTION_NUMBER, "X", "llama3: the turns above which it is not", 0},
+    {"short_factor", OPTION_TENSOR, "X,X,...",
+     "longrope: a divisor per pair, up to the original length", 0},
+    {"long_factor", OPTION_TENSOR, "X,X,...", "longrope: a divisor per pair, beyond it", 0},
+    {"moving_pairs", OPTION_INTEGER, "N", "proportional: how many pairs turn", 0},
+    {"frequencies", OPTION_TENSOR, "TENSOR", "your own, one per pair, in radians per position", 0},
+    {"axes", OPTION_INTEGERS, "N,N,...", "channels per position axis, each with its own ladder", 0},
+    {"mrope_section", OPTION_INTEGERS, "N,N,...", "pairs per position axis, along one ladder", 0},
+    {"mrope_interleaved", OPTION_FLAG, NULL, "those axes take turns, instead of blocks", 0},
+    {"pair_axes", OPTION_INTEGERS, "A,A,...", "the position axis of each pair", 0},
+    {"cos", OPTION_TENSOR, "TENSOR", "your own table: [rows,W] by position, or [B,T,W] by token",
+     0},
+    {"sin", OPTION_TENSOR, "TENSOR", "likewise", 0},
+    {"table_width", OPTION_TEXT, "half|full",
+     "an entry per pair (ONNX) or per channel (transformers)", 0},
+    {0},
+};
+
+const option_row *const spec_tables[] = {placement_options, rope_options, NULL};
