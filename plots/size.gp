@@ -1,16 +1,17 @@
 # Speed against the size of the input, across the caches.
 plot_height = 1.9
 key_extra = exists('has_roof')
+right = 0.2
+y_title = speed_title
+x_title = 'size of the input'
 load 'style.gp'
 
 stats data using ($1 > 0 ? $4 : $3):($1 > 0 ? $5 : $3) name 'SPEED' nooutput
 stats data using 2 name 'SIZE' nooutput
 eval speed_axis('y', SPEED_min_x, SPEED_max_y * 1.2)
-set ylabel speed_title noenhanced
 
 set logscale x 2
 set xrange [SIZE_min / 1.5:SIZE_max * 1.5]
-set xlabel 'size of the input'
 stride = SIZE_max / SIZE_min > 1000 ? 3 : SIZE_max / SIZE_min > 30 ? 2 : 1
 set xtics ()
 do for [power=0:49:stride] {

@@ -3,11 +3,11 @@ plot_height = 0.125 * rows_count
 key_extra = 2
 right = 0.45
 longest_extra = 14
+x_title = speed_title
 load 'style.gp'
 
 stats [*:*][*:*] data using 3 nooutput
 eval speed_axis('x', STATS_min < 0.8 ? STATS_min : 0.8, larger(STATS_max, 1.2))
-set xlabel speed_title noenhanced
 set object rectangle from graph 0, graph 0 to first 1, graph 1 behind fc rgb '#EEEEEE' fs solid noborder
 set arrow from 1, graph 0 to 1, graph 1 nohead lc rgb '#000000' lw 1
 

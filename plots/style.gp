@@ -1,4 +1,5 @@
-# The style of every figure. A script sets these, in inches, and then loads this file:
+# The style of every figure. A script sets these, with lengths in inches, and then loads this file:
+#   x_title, y_title
 #   plot_height   of the plotting area
 #   key_extra     how many entries its key has besides the series; -1 for no key
 #   longest_extra the length of the longest of those, if it passes 6
@@ -44,8 +45,8 @@ if (format eq 'png') {
     dot = 1.75
 }
 if (format eq 'svg') {
-    set terminal svg size 288 * width, 288 * height dynamic font 'sans-serif,28' linewidth 2 background 'white'
-    dot = 1.15
+    set terminal svg size 144 * width, 144 * height dynamic font 'sans-serif,14' background 'white'
+    dot = 0.62
 }
 if (!exists('piped_format')) { set output figure . '.pdf' }
 
@@ -62,7 +63,7 @@ key_y(entry) = (key_height - line_height * ((entry - 1) % key_rows + 0.5)) / hei
 
 # ---- Ink: Okabe and Ito's colours, each with a marker of its own for greyscale ----
 array colours[7] = [0x0072B2, 0xD55E00, 0x009E73, 0xCC79A7, 0xE69F00, 0x56B4E9, 0x000000]
-array markers[15] = [7, 4, 9, 12, 11, 6, 5, 8, 13, 10, 2, 15, 1, 14, 3]
+array markers[15] = [7, 5, 9, 13, 11, 6, 4, 8, 12, 10, 2, 15, 1, 14, 3]
 do for [i=1:30] {
     set style line i lc rgb colours[(i - 1) % 7 + 1] pt markers[(i - 1) % 15 + 1] ps dot lw 1.5
 }
@@ -72,8 +73,15 @@ set border 3 lw 1
 set tics nomirror out scale 0.5, 0.25
 set grid back linestyle 102
 set errorbars 0
-set xlabel offset 0, 0.4
-set xtics offset 0, 0.2
+set pointintervalbox 0
+set xtics offset 0, format eq 'svg' ? 0.4 : 0.2
+set ytics offset 0.4, 0
+if (exists('x_title')) {
+    set label x_title at graph 0.5, screen (bottom - 0.28) / height center noenhanced
+}
+if (exists('y_title')) {
+    set label y_title at screen 0.09 / width, graph 0.5 center rotate noenhanced
+}
 
 # ---- Axes: evaluate one of these ----
 powers_of_ten_y = "set logscale y; set format y '10^{%T}'; unset mytics"

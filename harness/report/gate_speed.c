@@ -6,6 +6,9 @@
 /* A slowdown must be this many standard errors from none. */
 static const double SIGNIFICANCE = 3.0;
 
+/* A row passes only if a slowdown this far past the margin is two standard errors away. */
+static const double SURELY_CAUGHT = 0.10;
+
 /* The logarithm of a row's cost, and its standard error, which is NaN without samples. */
 typedef struct {
     double centre, error;
@@ -37,9 +40,10 @@ finding gate_judge_speed(const json_t *before, const json_t *after, const gate_r
     estimate was = estimate_cost(before, over_memcpy), now = estimate_cost(after, over_memcpy);
     double change = now.centre - was.centre, noise = hypot(was.error, now.error);
     finding found = FINDING(FOUND_NOTHING, false);
-    if (change > log1p(rules->speed_margin))
-        found = change < SIGNIFICANCE * noise ? FINDING(FOUND_NOISE, false)
-                                              : FINDING(FOUND_SLOWER, true);
+    if (change > log1p(rules->speed_margin) && !(change < SIGNIFICANCE * noise))
+        found = FINDING(FOUND_SLOWER, true);
+    else if (change + 2 * noise > log1p(rules->speed_margin + SURELY_CAUGHT))
+        found = FINDING(FOUND_NOISE, false);
     found.factor = exp(change);
     reason_format(&found.detail, "%+.0f%%: %.3g, was %.3g %s", 100 * expm1(change), exp(now.centre),
                   exp(was.centre), over_memcpy ? "times memcpy" : "seconds");

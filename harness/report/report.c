@@ -187,9 +187,17 @@ json_t *report_write(char *const paths[], int count, const json_t *options, reas
         reason_format(why, "give the folder to write, as -o DIR");
         return NULL;
     }
+    json_auto_t *results = json_array();
+    for (int i = 0; i < count; i++) {
+        json_t *result = rows_load(paths[i], why);
+        if (!result)
+            return NULL;
+        json_object_set_new(result, "file", json_from_bytes(basename(paths[i])));
+        json_array_append_new(results, result);
+    }
     study all;
     json_t *answer = NULL;
-    if (study_load(&all, paths, count, options, why))
+    if (study_make(&all, results, options, why))
         answer = save_all(&to, &all, option_flag(options, "tables_only"));
     study_free(&all);
     return answer;

@@ -77,11 +77,13 @@ static void end_row(int terminator, void *context) {
 static bool split(sheet *page, const char *text, size_t size, const char *column, reason *why) {
     reader in = {.page = page, .column = column, .row = json_array(), .blank = true};
     struct csv_parser parser;
-    csv_init(&parser, CSV_REPALL_NL | CSV_STRICT_FINI);
+    csv_init(&parser, CSV_REPALL_NL);
     csv_set_delim(&parser, (unsigned char)page->delimiter);
     csv_set_blk_size(&parser, size + 2);
-    bool whole = csv_parse(&parser, text, size, end_field, end_row, &in) == size &&
-                 csv_fini(&parser, end_field, end_row, &in) == 0;
+    bool whole =
+        csv_parse(&parser, text, size, end_field, end_row, &in) == size &&
+        csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI) == 0 && /* of the last quote only */
+        csv_fini(&parser, end_field, end_row, &in) == 0;
     csv_free(&parser);
     json_decref(in.row);
     if (in.fields > SHEET_MAX_FIELDS)

@@ -7,8 +7,6 @@
 #include <math.h>
 #include <string.h>
 
-enum { MAX_FILES = 256 };
-
 static const char *const section_names[] = {"accuracy", "timing",        "equivalence", "drift",
                                             "proofs",   "proved_bounds", "targets"};
 enum { SECTIONS = sizeof section_names / sizeof *section_names };
@@ -60,13 +58,13 @@ static json_t *start_run(study *all, json_t *result, const char *given_name) {
     return run;
 }
 
-static void merge(study *all, json_t *result, const char *path, int file, const char *name) {
+static void merge(study *all, json_t *result, int file, const char *name) {
     json_t *run = NULL;
     EACH (candidate, all->runs)
         if (!run && belongs_to(candidate, result, name))
             run = candidate;
     run = run ? run : start_run(all, result, name);
-    json_array_append_new(json_object_get(run, "files"), json_from_bytes(basename(path)));
+    json_array_append_new(json_object_get(run, "files"), json_string(row_text(result, "file")));
     list_intern(json_object_get(run, "commands"), row_text(result, "command"));
     json_object_update(json_object_get(run, "tools"), json_object_get(result, "tools"));
     for (int i = 0; i < SECTIONS; i++)
@@ -208,23 +206,18 @@ const json_t *study_rows(const study *all, const char *section) {
     return json_object_get(all->sections, section);
 }
 
-bool study_load(study *out, char *const paths[], int count, const json_t *options, reason *why) {
+bool study_make(study *out, const json_t *results, const json_t *options, reason *why) {
     *out = (study){.runs = json_array(),
                    .sections = json_object(),
                    .reference_rows = json_object(),
                    .selected = option_count(options, "series") > 0};
     size_t names = option_count(options, "name");
-    if (count > MAX_FILES)
-        return refuse(why, "a report takes at most %d files", MAX_FILES);
-    if (names && names != (size_t)count)
-        return refuse(why, "--name needs one name for each of the %d files", count);
-    for (int file = 0; file < count; file++) {
-        json_auto_t *result = rows_load(paths[file], why);
-        if (!result)
-            return false;
-        merge(out, result, paths[file], file,
-              names ? json_string_value(option_item(options, "name", (size_t)file)) : NULL);
-    }
+    if (names && names != json_array_size(results))
+        return refuse(why, "--name needs one name for each of the %zu files",
+                      json_array_size(results));
+    EACH (result, results)
+        merge(out, result, (int)result_index,
+              names ? json_string_value(option_item(options, "name", result_index)) : NULL);
     for (int i = 0; i < SECTIONS; i++)
         name_series(study_rows(out, section_names[i]));
     return filter(out, options, "isa", why) && filter(out, options, "dtype", why) &&

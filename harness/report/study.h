@@ -17,8 +17,9 @@ typedef struct {
     bool selected;          /* the series were */
 } study;
 
-/* Call study_free even if this fails. */
-bool study_load(study *out, char *const paths[], int count, const json_t *options, reason *why);
+/* From a list of validated results, each with the name of its "file". Call study_free even if this
+ * fails. */
+bool study_make(study *out, const json_t *results, const json_t *options, reason *why);
 void study_free(study *all);
 
 const json_t *study_rows(const study *all, const char *section);

@@ -2,8 +2,6 @@
 
 #include "cli/cli.h"
 
-#include <limits.h>
-
 static json_t *run(const invocation *in, exit_status *status, reason *why) {
     (void)status;
     return report_write(in->operands, in->operand_count, in->options, why);
@@ -17,7 +15,7 @@ const command report_command = {
         "ropelab report bench.json gpu.csv --series fused,triton --relative-to fused -o paper",
     .operands = "RESULTS...",
     .min_operands = 1,
-    .max_operands = INT_MAX,
+    .max_operands = 256,
     .tables = {report_options},
     .run = run,
     .print = report_print,

@@ -1,0 +1,1 @@
+ropelab_test(result LIBRARIES ropelab_io)
