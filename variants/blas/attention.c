@@ -1,12 +1,12 @@
 /* Attention: rotate q and k with the chosen form, then share bands of queries among threads. */
 #include "attend.h"
-#include "call/tensor.h"
+#include "call/validate.h"
 
 #include <math.h>
 #include <omp.h>
 #include <stdlib.h>
 
-enum { ALIGNMENT = 64 };
+enum { ALIGNMENT = 64, ROUND_BYTES = 1 << 20 }; /* a round gives each thread this much of q and k */
 
 static attend_band *band_function(ropelab_dtype dtype, ropelab_isa isa) {
     const bool wide = dtype == ROPELAB_F64;
@@ -79,44 +79,76 @@ static void attend_all(const attend_tensors *t, attend_band *attend, int threads
                scratch + omp_get_thread_num() * scratch_bytes);
 }
 
-/* `t` holds q and k as they were given. */
-static ropelab_status rotate_and_attend(ropelab_call rope, attend_tensors t) {
-    const double q_bytes = bytes_of(&t.q), rotated_bytes = q_bytes + bytes_of(&t.k);
-    const int64_t width = t.q.shape[ROPELAB_CHANNEL];
-    const ropelab_status no_memory = {ROPELAB_NO_MEMORY, "no memory for the rotated q and k"};
-    if (rotated_bytes > (double)MAX_REACH)
+static ropelab_tensor some_heads(ropelab_tensor x, int64_t first, int64_t count) {
+    x.data = (char *)x.data + row_start(&x, 0, first, 0) * dtype_size(x.dtype);
+    x.shape[ROPELAB_HEAD] = count;
+    return x;
+}
+
+/* `count` key heads from `first` on, with their values, queries and outputs. */
+static attend_tensors round_of(const attend_tensors *all, int64_t first, int64_t count) {
+    const int64_t group = all->q.shape[ROPELAB_HEAD] / all->k.shape[ROPELAB_HEAD];
+    return (attend_tensors){some_heads(all->q, first * group, count * group),
+                            some_heads(all->k, first, count), some_heads(all->v, first, count),
+                            some_heads(all->out, first * group, count * group), all->causal};
+}
+
+/* Heads are rotated a few at a time into one buffer, which stays in cache: faulting in whole copies
+ * of q and k would add a third to the time at 256 tokens. The first round finds any bad call. */
+static ropelab_status rotate_and_attend(ropelab_call rope, const attend_tensors *all) {
+    const double bytes = bytes_of(&all->q) + bytes_of(&all->k);
+    const ropelab_status no_memory = status_of(ROPELAB_NO_MEMORY, "no memory to rotate q and k in");
+    if (bytes > (double)MAX_REACH)
         return no_memory;
-    const int threads = ropelab_gemm_threads(rope.threads, tasks_of(&t.q));
+    const int threads = ropelab_gemm_threads(rope.threads, tasks_of(&all->q));
+    const int64_t heads = all->k.shape[ROPELAB_HEAD], width = all->k.shape[ROPELAB_CHANNEL];
+    const int64_t step =
+        lesser(heads, (int64_t)ceil((double)heads * threads * ROUND_BYTES / bytes));
+    attend_tensors t = round_of(all, 0, step);
+    const size_t q_bytes = (size_t)bytes_of(&t.q), rotated_bytes = q_bytes + (size_t)bytes_of(&t.k);
     const size_t scratch_bytes = attend_scratch(&t) * dtype_size(gemm_dtype(t.q.dtype));
-    char *memory = aligned_alloc(ALIGNMENT, (size_t)rotated_bytes + threads * scratch_bytes);
-    if (!memory)
-        return no_memory;
-    t.q = rope.q_out = dense_like(&rope.q, memory, "bhtd", width);
-    t.k = rope.k_out = dense_like(&rope.k, memory + (size_t)q_bytes, "bhtd", width);
-    const ropelab_status status = ropelab_blas_apply(&rope);
-    if (status.code == ROPELAB_OK)
-        attend_all(&t, band_function(t.q.dtype, rope.isa), threads, memory + (size_t)rotated_bytes,
-                   scratch_bytes);
+    char *memory = aligned_alloc(ALIGNMENT, rotated_bytes + threads * scratch_bytes);
+    ropelab_status status = memory ? status_ok() : no_memory;
+    for (int64_t first = 0; first < heads && status.code == ROPELAB_OK; first += step) {
+        t = round_of(all, first, lesser(step, heads - first));
+        rope.q = t.q;
+        rope.k = t.k;
+        t.q = rope.q_out = dense_like(&t.q, memory, "bhtd", width);
+        t.k = rope.k_out = dense_like(&t.k, memory + q_bytes, "bhtd", width);
+        status = ropelab_blas_apply(&rope);
+        if (status.code == ROPELAB_OK)
+            attend_all(&t, band_function(t.q.dtype, rope.isa), threads, memory + rotated_bytes,
+                       scratch_bytes);
+    }
     free(memory);
     return status;
 }
 
-ropelab_status ropelab_attention(const ropelab_attention_call *call) {
-    const char *problem = call ? shape_problem(call) : "the call is NULL";
+static ropelab_status check_memory(const ropelab_call *rope, const attend_tensors *t) {
+    const int64_t batches = t->q.shape[ROPELAB_BATCH], tokens = t->q.shape[ROPELAB_TOKEN];
+    span q, k, v, out;
+    if (!has_span(&t->q, &q) || !has_span(&t->k, &k) || !has_span(&t->v, &v) ||
+        !has_span(&t->out, &out))
+        return status_of(ROPELAB_BAD_ARGUMENT, "a tensor is NULL, misaligned or too large");
+    const char *problem = ropelab_angles_problem(rope, batches, tokens);
     if (problem)
         return status_of(ROPELAB_BAD_ARGUMENT, problem);
-    const ropelab_tensor *q = &call->rope.q, *v = &call->v;
-    if (tensor_is_empty(q) || tensor_is_empty(v))
-        return status_ok();
-    const attend_tensors t = {*q, call->rope.k, *v,
-                              dense_like(q, call->out, "bthd", v->shape[ROPELAB_CHANNEL]),
-                              call->causal};
-    span read, written;
-    if (!has_span(v, &read) || !has_span(&t.out, &written))
-        return status_of(ROPELAB_BAD_ARGUMENT,
-                         "v or the output is NULL, misaligned or too large to address");
-    if (spans_meet(read, written)) /* q and k have been read by the time that it is written */
-        return status_of(ROPELAB_OVERLAP, "attention's output overlaps v");
-    const ropelab_status loaded = ropelab_gemm_load();
-    return loaded.code == ROPELAB_OK ? rotate_and_attend(call->rope, t) : loaded;
+    const bool overlap = spans_meet(out, q) || spans_meet(out, k) || spans_meet(out, v) ||
+                         ropelab_angles_meet(rope, batches, tokens, out);
+    return status_of(ROPELAB_OVERLAP, overlap ? "attention's output overlaps an input" : NULL);
+}
+
+ropelab_status ropelab_attention(const ropelab_attention_call *call) {
+    const char *problem =
+        call && call->rope.plan ? shape_problem(call) : "the call or its plan is NULL";
+    if (problem || tensor_is_empty(&call->rope.q) || tensor_is_empty(&call->v))
+        return status_of(ROPELAB_BAD_ARGUMENT, problem);
+    const int64_t channels = call->v.shape[ROPELAB_CHANNEL];
+    const attend_tensors all = {call->rope.q, call->rope.k, call->v,
+                                dense_like(&call->rope.q, call->out, "bthd", channels),
+                                call->causal};
+    ropelab_status status = check_memory(&call->rope, &all);
+    if (status.code == ROPELAB_OK)
+        status = ropelab_gemm_load();
+    return status.code == ROPELAB_OK ? rotate_and_attend(call->rope, &all) : status;
 }
