@@ -2,18 +2,17 @@
 #include "report/table.h"
 
 #include <math.h>
-
-const char *const export_sections[EXPORTS] = {"accuracy", "timing", "equivalence", "drift",
-                                              "proofs"};
+#include <string.h>
 
 /* The timings' columns are those that timing_csv.c reads. */
-static const char *const columns[EXPORTS] = {
-    "machine|label|form|isa|dtype|recipe|cell|verdict|grade|positions_below|error|bound",
-    "machine|label|form|isa|dtype|recipe|cell|threads|language|sweep|bytes|seconds|spread|memcpy_"
-    "seconds",
-    "machine|group|a|b|differing|compared|distance",
-    "machine|label|dtype|shift|error",
-    "claim|status|goals|proved|tool",
+const row_export exports[EXPORTS] = {
+    {"accuracy", "machine|label|form|isa|dtype|recipe|cell|verdict|grade|"
+                 "positions_below|error|bound"},
+    {"timing", "machine|label|form|isa|dtype|recipe|cell|threads|language|sweep|"
+               "bytes|seconds|spread|memcpy_seconds"},
+    {"equivalence", "machine|group|a|b|differing|compared|distance"},
+    {"drift", "machine|label|dtype|shift|error"},
+    {"proofs", "claim|status|goals|proved|tool"},
 };
 
 static void add_line(json_t *table, const json_t *row) {
@@ -41,10 +40,10 @@ static void add_bands(json_t *table, json_t *row) {
         add_line(table, row);
 }
 
-json_t *export_rows(const study *all, int index) {
-    json_t *table = table_new(columns[index]);
-    EACH (row, study_rows(all, export_sections[index])) {
-        if (index == 0)
+json_t *export_rows(const study *all, const row_export *about) {
+    json_t *table = table_new(about->columns);
+    EACH (row, study_rows(all, about->section)) {
+        if (strcmp(about->section, "accuracy") == 0)
             add_bands(table, row);
         else if (row_ran(row))
             add_line(table, row);

@@ -86,8 +86,8 @@ static bool save_table(folder *to, const char *part, const char *name, markup ki
 static bool save_tables(folder *to, const study *all, json_t *tables) {
     bool saved = true;
     for (int i = 0; i < EXPORTS && saved; i++) {
-        json_auto_t *rows = export_rows(all, i);
-        saved = save_table(to, "rows/", export_sections[i], MARKUP_CSV, rows, NULL);
+        json_auto_t *rows = export_rows(all, &exports[i]);
+        saved = save_table(to, "rows/", exports[i].section, MARKUP_CSV, rows, NULL);
     }
     for (int i = 0; i < SUMMARIES && saved; i++) {
         const summary *about = &summaries[i];

@@ -17,7 +17,11 @@ enum { SUMMARIES = 8, EXPORTS = 5 };
 extern const summary summaries[SUMMARIES];
 
 /* For programs: every row of a section, as a table for CSV. */
-extern const char *const export_sections[EXPORTS];
-json_t *export_rows(const study *all, int index);
+typedef struct {
+    const char *section, *columns;
+} row_export;
+
+extern const row_export exports[EXPORTS];
+json_t *export_rows(const study *all, const row_export *about);
 
 #endif

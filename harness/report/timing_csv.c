@@ -112,7 +112,8 @@ static bool read_line(const sheet *page, const column columns[], const json_t *f
         if (in->kind == COLUMN_UNKNOWN && *in->key)
             json_object_set(other, in->key, field);
         if (in->kind >= COLUMN_TEXT && !read_field(page, in, json_string_value(field), line, why))
-            return refuse(why, "column \"%s\": %s", in->key, why->text);
+            return refuse(why, "column \"%s\": %s",
+                          json_string_value(json_array_get(page->header, field_index)), why->text);
     }
     static const char *const required[] = {"label", "cell", "seconds"};
     for (size_t i = 0; i < 3; i++)
