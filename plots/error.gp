@@ -6,11 +6,11 @@ x_title = 'position (upper end of band)'
 y_title = 'worst error / length of pair'
 load 'style.gp'
 
-eval powers_of_two_x
-eval powers_of_ten_y
-stats data using 2:3 nooutput
-set xrange [STATS_min_x / 2:STATS_max_x * 2]
-set yrange [10**floor(log10(STATS_min_y * 0.9)):10 * STATS_max_y < * < 10]
+stats data using 2 name 'POSITION' nooutput
+stats data using 3 name 'ERROR' nooutput
+stats data using (strcol(4) eq '' ? $3 : larger($3, $4)) name 'TOP' nooutput
+eval position_axis(POSITION_min, POSITION_max)
+eval error_axis(ERROR_min, larger(TOP_max, proved))
 
 plot for [s=1:series_count] data using 2:(of(s, $4)) with lines ls s lw 1 dt (1, 3) notitle, \
      for [s=1:series_count] data using 2:(of(s, $3)) with linespoints ls s \

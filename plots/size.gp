@@ -6,13 +6,13 @@ y_title = speed_title
 x_title = 'size of the input'
 load 'style.gp'
 
-stats data using ($1 > 0 ? $4 : $3):($1 > 0 ? $5 : $3) name 'SPEED' nooutput
 stats data using 2 name 'SIZE' nooutput
-eval speed_axis('y', SPEED_min_x, SPEED_max_y * 1.2)
+eval speed_range
+eval speed_axis('y', LOW_min, HIGH_max * 1.2)
 
 set logscale x 2
 set xrange [SIZE_min / 1.5:SIZE_max * 1.5]
-stride = SIZE_max / SIZE_min > 1000 ? 3 : SIZE_max / SIZE_min > 30 ? 2 : 1
+stride = floor(log(SIZE_max / SIZE_min) / log(2) / 5) + 1
 set xtics ()
 do for [power=0:49:stride] {
     set xtics add (sprintf('%d %s', 2**(power % 10), word('B KiB MiB GiB TiB', power / 10 + 1)) 2.0**power)

@@ -83,17 +83,27 @@ if (exists('y_title')) {
     set label y_title at screen 0.09 / width, graph 0.5 center rotate noenhanced
 }
 
-# ---- Axes: evaluate one of these ----
-powers_of_ten_y = "set logscale y; set format y '10^{%T}'; unset mytics"
-powers_of_two_x = "set logscale x 2; set format x '2^{%L}'; set xtics 16; unset mxtics"
+# ---- Axes: each function gives the commands for a range, to be evaluated ----
+error_axis(low, high) = sprintf( \
+    "set logscale y; set yrange [1e%d:1e%d]; set format y '10^{%%T}'; unset mytics", \
+    floor(log10(low * 0.8)), ceil(log10(high * 1.2)))
+position_axis(low, high) = sprintf( \
+    "set logscale x 2; set xrange [%g:%g]; set format x '2^{%%L}'; set xtics %d; unset mxtics", \
+    low / 2, high * 2, high / low > 1000 ? 16 : 4)
+
+# Finds LOW_min and HIGH_max. Columns 3 to 5 are a speed and its spread, which the roof lacks.
+speed_range = "stats [*:*][*:*] data using ($1 > 0 ? $4 : $3) name 'LOW' nooutput; " . \
+              "stats [*:*][*:*] data using ($1 > 0 ? $5 : $3) name 'HIGH' nooutput"
 
 # A logarithmic axis from low to high, marked at 1, 2 and 5 where there is room.
-speed_axis(axis, low, high) = sprintf( \
-    "set logscale %s; set %srange [%g:%g]; set format %s '%%g'; ", axis, axis, low / 1.25, high * 1.25, axis) . \
-    (high / low > 300 ? '' : high / low < 3 ? sprintf("set %stics (%s)", axis, marks(low, '1 1.2 1.5 2 3 4 5 6 8')) : \
-     sprintf("set %stics (%s)", axis, marks(low, '1 2 5')))
-marks(low, steps) = (list = '', sum [power=floor(log10(low)) - 1:floor(log10(low)) + 3] sum [step=1:words(steps)] \
-    (list = list . sprintf(', %g', word(steps, step) * 10.0**power), 0), list[3:*])
+speed_axis(axis, low, high) = \
+    sprintf("set logscale %s; set %srange [%g:%g]; set format %s '%%g'; set %stics (%s)", \
+            axis, axis, low / 1.25, high * 1.25, axis, axis, marks(low, high, \
+            high / low > 100 ? '1' : high / low > 2.5 ? '1 2 5' : '1 1.2 1.5 2 3 4 6 8'))
+marks(low, high, steps) = (list = '', \
+    sum [power=floor(log10(low)) - 1:ceil(log10(high))] sum [step=1:words(steps)] \
+        (list = list . sprintf(', %g', word(steps, step) * 10.0**power), 0), \
+    list[3:*])
 
 # The names down the side of a chart, under their headings.
 if (exists('is_heading_count')) {

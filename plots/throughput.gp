@@ -4,8 +4,8 @@ key_extra = exists('has_roof')
 x_title = speed_title
 load 'style.gp'
 
-stats [*:*][*:*] data using ($1 > 0 ? $4 : $3):($1 > 0 ? $5 : $3) nooutput
-eval speed_axis('x', STATS_min_x, STATS_max_y)
+eval speed_range
+eval speed_axis('x', LOW_min, HIGH_max)
 
 plot for [s=1:series_count] data using (of(s, $3)):2:4:5 with xerrorbars ls s lw 1 \
          title series[s] at screen key_x(s), key_y(s), \

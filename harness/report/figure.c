@@ -53,5 +53,5 @@ void figure_set(figure *out, const char *variable, json_t *value) {
 }
 
 json_t *figure_error_value(double error) {
-    return error > 1e-30 ? json_real(fmin(error, FIGURE_MAX_ERROR)) : json_null();
+    return error > FIGURE_MIN_ERROR ? json_real(fmin(error, FIGURE_MAX_ERROR)) : json_null();
 }

@@ -34,8 +34,9 @@ int figure_series(figure *out, const char *name);
 
 void figure_set(figure *out, const char *variable, json_t *value);
 
-/* An error as a logarithmic axis can show it: null for zero, and no more than FIGURE_MAX_ERROR. */
-json_t *figure_error_value(double error);
+/* An error as a logarithmic axis can show it: null below this range, and clamped above it. */
+#define FIGURE_MIN_ERROR 1e-30
 #define FIGURE_MAX_ERROR 4.0
+json_t *figure_error_value(double error);
 
 #endif

@@ -22,7 +22,7 @@ static void add_error_curve(figure *out, const json_t *rows) {
     const char *name = row_text(first, "curve");
     for (int band = 0; band < RESULT_BANDS; band++) {
         double error = query_worst(rows, "error", band, band);
-        if (error > 0)
+        if (error > FIGURE_MIN_ERROR)
             table_add(out->data, "[ifoos]", figure_series(out, name), pow(4, band + 1),
                       figure_error_value(error),
                       figure_error_value(query_worst(rows, "bound", band, band)), name);
@@ -100,7 +100,7 @@ void figure_drift(const study *all, figure *out) {
         EACH (row, curve) {
             const char *name = row_text(row, "series");
             double shift = row_number(row, "shift"), error = row_number(row, "error");
-            if (shift >= 1 && shift <= ROPELAB_MAX_POSITION && error > 0)
+            if (shift >= 1 && shift <= ROPELAB_MAX_POSITION && error > FIGURE_MIN_ERROR)
                 table_add(out->data, "[ifos]", figure_series(out, name), shift,
                           figure_error_value(error), name);
         }

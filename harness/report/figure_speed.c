@@ -228,7 +228,7 @@ void figure_tradeoff(const study *all, figure *out) {
         EACH (row, curve) {
             double error = query_worst(json_object_get(row, "errors"), "error", 0, band);
             json_auto_t *name = query_timing_name(row);
-            if (error > 1e-30)
+            if (error > FIGURE_MIN_ERROR)
                 json_array_append_new(add_speed(all, out,
                                                 figure_series(out, json_string_value(name)),
                                                 fmin(error, FIGURE_MAX_ERROR), row),
