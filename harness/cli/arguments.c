@@ -40,14 +40,24 @@ static const option_row *find_code(const grammar *g, int code) {
     return NULL;
 }
 
+/* getopt_long takes any unique prefix, which would read `--head 128` as `--heads 128`. */
+static bool is_abbreviation(const char *word, const option_row *row) {
+    const option_spelling name = option_spell(row->key);
+    const size_t length = strcspn(word, "=");
+    return length > 2 && length < strlen(name.text) && !strncmp(word, name.text, length);
+}
+
+static bool refuse_unknown(const command *c, const char *word, reason *why) {
+    return refuse(why, "unknown option '%s'; see `ropelab %s --help`", word, c->name);
+}
+
 static bool refuse_option(const command *c, const grammar *g, const char *argument, reason *why) {
     const option_row *row = find_code(g, optopt);
     if (row)
         return refuse(why, "%s %s", option_spell(row->key).text,
                       row->kind == OPTION_FLAG ? "takes no value" : "needs a value");
     const char letter[] = {'-', (char)optopt, '\0'};
-    return refuse(why, "unknown option '%s'; see `ropelab %s --help`", optopt ? letter : argument,
-                  c->name);
+    return refuse_unknown(c, optopt ? letter : argument, why);
 }
 
 bool arguments_parse(const command *c, int argc, char **argv, invocation *in, reason *why) {
@@ -59,6 +69,9 @@ bool arguments_parse(const command *c, int argc, char **argv, invocation *in, re
         const option_row *row = find_code(&g, code);
         if (!row)
             return refuse_option(c, &g, argv[optind - 1], why);
+        const char *word = argv[optind - 1 - (optarg == argv[optind - 1])];
+        if (is_abbreviation(word, row))
+            return refuse_unknown(c, word, why);
         if (!options_add(in->options, row, optarg, why))
             return false;
     }

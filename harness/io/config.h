@@ -7,8 +7,8 @@
 
 #define DEFAULT_THETA 10000
 
-/* The options that options["config"] implies for heads of `width` channels, with its "model" and
- * "head_dim". A width of 0 takes the config's. */
+/* The options that options["config"] implies for heads of `width` channels, with its "model",
+ * "head_dim" and "context_length". A width of 0 takes the config's. */
 json_t *config_options(const json_t *options, int64_t width, reason *why);
 
 /* One model of a config: the language model, or the vision tower. */

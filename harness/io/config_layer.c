@@ -93,10 +93,11 @@ static ropelab_schedule_kind schedule_kind(reader *r) {
 /* Unlike the base, the original length is taken from the top level first. */
 static void read_lengths(reader *r, ropelab_schedule_kind kind) {
     static const char key[] = "original_max_position_embeddings";
-    const double length = outer(r, "max_position_embeddings");
+    const double length = either(outer(r, "max_position_embeddings"), outer(r, "n_positions"));
     const double original =
         either(r->layer->name ? NAN : outer(r, key), either(inner(r, key), length));
     const char *schedule = option_text(r->c->given, "schedule", ropelab_schedule_name(kind));
+    set(r, "context_length", length);
     set(r, "original_length", strcmp(schedule, "dynamic") ? original : length);
     const bool implied = kind == ROPELAB_LONGROPE ||
                          (kind == ROPELAB_YARN && json_object_get(r->layer->dictionary, "factor"));

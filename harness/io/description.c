@@ -25,6 +25,7 @@ static bool read_settings(description *d, const json_t *given, const description
     note_array(options, "sin", arrays->sin);
     note_array(options, "frequencies", arrays->frequencies);
     d->has_ladder = !option_value(options, "cos") || options_have_ladder(options);
+    d->context_length = option_number(d->settings, "context_length", 0);
     d->backward = option_flag(options, "backward");
     const bool done = settings_override(d->settings, options, why);
     json_decref(options);

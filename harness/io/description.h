@@ -20,6 +20,8 @@ typedef struct {
     bool backward;
     bool follows_length; /* the schedule depends on a sequence length that the user did not give */
 
+    double context_length; /* the config's longest sequence, or 0 */
+
     layout layout;
     ropelab_tensor view; /* the tensor that it was resolved for */
     position_set positions;

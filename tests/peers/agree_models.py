@@ -137,7 +137,9 @@ class Family:
         code = self.code
         if self.vision:
             tokens = x[0].transpose(0, 1)
-            return code.apply_rotary_pos_emb_vision(tokens, tokens, *tables)[0].transpose(0, 1)[None]
+            return code.apply_rotary_pos_emb_vision(tokens, tokens, *tables)[0].transpose(0, 1)[
+                None
+            ]
         if self.name == "llama4":
             tokens = x.transpose(1, 2)
             return code.apply_rotary_emb(tokens, tokens, tables)[0].transpose(1, 2)

@@ -10,7 +10,7 @@ static const option_row apply_options[] = {
 
 static json_t *run(const invocation *in, exit_status *status, reason *why) {
     (void)status;
-    return rotate_file(in->operands[0], in->options, ropelab_apply, why);
+    return rotate_file(in->operands[0], in->options, ropelab_blas_apply, why);
 }
 
 const command apply_command = {

@@ -1,0 +1,1 @@
+ropelab_test(description LIBRARIES ropelab_io)
