@@ -8,9 +8,8 @@ load 'style.gp'
 
 stats data using 2 name 'POSITION' nooutput
 stats data using 3 name 'ERROR' nooutput
-stats data using (strcol(4) eq '' ? $3 : larger($3, $4)) name 'TOP' nooutput
 eval position_axis(POSITION_min, POSITION_max)
-eval error_axis(ERROR_min, larger(TOP_max, proved))
+eval error_axis(ERROR_min, larger(ERROR_max, highest_bound))
 
 plot for [s=1:series_count] data using 2:(of(s, $4)) with lines ls s lw 1 dt (1, 3) notitle, \
      for [s=1:series_count] data using 2:(of(s, $3)) with linespoints ls s \

@@ -1,6 +1,8 @@
 /* Building the rows of a result. */
 #include "io/result.h"
 
+#include "io/json.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -65,7 +67,7 @@ static json_t *band_list(const result_bands *bands, const double *values) {
 
 static void set_text(json_t *row, const char *key, const char *text) {
     if (text)
-        json_object_set_new(row, key, json_string(text));
+        json_object_set_new(row, key, json_from_bytes(text));
 }
 
 static void set_hash(json_t *row, const char *key, uint64_t hash) {

@@ -43,6 +43,8 @@ void figure_error(const study *all, figure *out) {
         if (row_is(bound, "dtype", dtype) && row_is(bound, "label", "fused"))
             proved = fmax(proved, row_number(bound, "bound"));
     figure_set(out, "proved", json_real(fmin(proved, FIGURE_MAX_ERROR)));
+    double highest = fmax(proved, query_worst(rows, "bound", 0, RESULT_BANDS));
+    figure_set(out, "highest_bound", json_real(fmin(highest, FIGURE_MAX_ERROR)));
     out->caption = json_sprintf(
         "The worst error of any %s element in each band of positions, relative to its pair's "
         "length. Dotted lines are the derived bounds. %s Errors above %g are drawn at %g.",

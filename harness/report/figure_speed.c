@@ -191,29 +191,28 @@ void figure_speedup(const study *all, figure *out) {
         "the reference. ./run_all.sh peers times the peers; --relative-to picks another reference.";
 }
 
-/* The accuracy rows of the kernel that a timing row timed. */
-static json_t *errors_of(const json_t *timing, const json_t *accuracy) {
-    json_t *rows = json_array();
-    EACH (row, accuracy)
-        if (rows_agree(row, timing, "label") && rows_agree(row, timing, "dtype") &&
-            (!row_has(timing, "form") || rows_agree(row, timing, "recipe")) &&
-            json_array_size(json_object_get(row, "error")))
-            json_array_append(rows, row);
-    return rows;
+/* The timings whose kernel also has accuracy rows, which they gain as "errors". Another project's
+ * errors are those of its own angles, even where it was timed on tables. */
+static json_t *timings_with_errors(const study *all) {
+    json_auto_t *speeds = query_speeds(all, true);
+    json_auto_t *accuracy = query_ran(all, "accuracy");
+    json_auto_t *ours = query_index(accuracy, KEYS("label", "dtype", "recipe"));
+    json_auto_t *theirs = query_index(accuracy, KEYS("label", "dtype"));
+    json_t *known = json_array();
+    EACH (row, speeds) {
+        json_t *errors = row_has(row, "form")
+                             ? query_find(ours, row, KEYS("label", "dtype", "recipe"))
+                             : query_find(theirs, row, KEYS("label", "dtype"));
+        if (errors) {
+            json_object_set(row, "errors", errors);
+            json_array_append(known, row);
+        }
+    }
+    return known;
 }
 
 void figure_tradeoff(const study *all, figure *out) {
-    json_auto_t *speeds = query_speeds(all, true);
-    json_auto_t *kernels = query_groups(speeds, KEYS("label", "dtype", "recipe"));
-    json_auto_t *known = json_array();
-    EACH (kernel, kernels) {
-        json_auto_t *errors = errors_of(json_array_get(kernel, 0), study_rows(all, "accuracy"));
-        EACH (row, kernel)
-            if (json_array_size(errors)) {
-                json_object_set(row, "errors", errors);
-                json_array_append(known, row);
-            }
-    }
+    json_auto_t *known = timings_with_errors(all);
     const char *dtype = query_narrow(known, "dtype"), *cell = query_narrow(known, "cell");
     json_auto_t *points = query_usual(known, KEYS("series", "language", "recipe"));
     int band = RESULT_BANDS - 1; /* the last that every point reached */

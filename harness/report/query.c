@@ -3,16 +3,26 @@
 #include <math.h>
 #include <string.h>
 
-json_t *query_groups(const json_t *rows, const char *const keys[]) {
-    json_auto_t *by_name = json_object();
-    json_t *groups = json_array();
+json_t *query_index(const json_t *rows, const char *const keys[]) {
+    json_t *index = json_object();
     EACH (row, rows) {
-        json_auto_t *name = row_key(row, keys);
-        json_t *group = list_at(by_name, json_string_value(name));
-        if (json_array_size(group) == 0)
-            json_array_append(groups, group);
-        json_array_append(group, row);
+        json_auto_t *key = row_key(row, keys);
+        json_array_append(list_at(index, json_string_value(key)), row);
     }
+    return index;
+}
+
+json_t *query_find(const json_t *index, const json_t *row, const char *const keys[]) {
+    json_auto_t *key = row_key(row, keys);
+    return json_object_get(index, json_string_value(key));
+}
+
+json_t *query_groups(const json_t *rows, const char *const keys[]) {
+    json_auto_t *index = query_index(rows, keys);
+    json_t *groups = json_array(), *group;
+    const char *key;
+    json_object_foreach (index, key, group)
+        json_array_append(groups, group);
     return groups;
 }
 

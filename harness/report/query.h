@@ -7,6 +7,10 @@
 /* A list of lists: the rows that agree in these keys, in order of first appearance. */
 json_t *query_groups(const json_t *rows, const char *const keys[]);
 
+/* The same groups, for query_find to look up the one that agrees with `row`. It is borrowed. */
+json_t *query_index(const json_t *rows, const char *const keys[]);
+json_t *query_find(const json_t *index, const json_t *row, const char *const keys[]);
+
 /* From each such group, the timing that a user would get: exact angles on the widest ISA. */
 json_t *query_usual(const json_t *rows, const char *const keys[]);
 

@@ -72,13 +72,12 @@ static json_t *accuracy_table(const study *all) {
 static json_t *bounds_table(const study *all) {
     json_t *table = table_new("kernel|dtype|proved bound|observed worst|share of bound");
     json_auto_t *groups = query_groups(study_rows(all, "proved_bounds"), KEYS("label", "dtype"));
+    json_auto_t *errors =
+        query_index(study_rows(all, "accuracy"), KEYS("label", "dtype", "recipe"));
     EACH (bounds, groups) {
-        const json_t *proved = json_array_get(bounds, 0);
-        json_auto_t *rows = json_array();
-        EACH (row, study_rows(all, "accuracy"))
-            if (rows_agree(row, proved, "label") && rows_agree(row, proved, "dtype") &&
-                row_is(row, "recipe", "exact"))
-                json_array_append(rows, row);
+        json_t *proved = json_array_get(bounds, 0);
+        json_object_set_new(proved, "recipe", json_string("exact"));
+        const json_t *rows = query_find(errors, proved, KEYS("label", "dtype", "recipe"));
         double bound = row_number(proved, "bound"),
                observed = query_worst(rows, "error", 0, RESULT_BANDS);
         table_add(table, "[ssfoo]", row_text(proved, "label"), row_text(proved, "dtype"), bound,
