@@ -3,7 +3,7 @@ set(instance_sources
     angles/exact.c angles/fill.c
     forms/broadcast.c forms/matrix.c forms/split.c forms/stacked.c
     fused/fused.c
-    kernel/channels.c kernel/documents.c kernel/walk.c)
+    kernel/channels.c kernel/documents.c kernel/heads.c kernel/walk.c)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   set(isas scalar neon)

@@ -59,8 +59,10 @@ static uint64_t run_case(uint64_t digest, ropelab_call call, ropelab_dtype dtype
     const int64_t count = 2 * 3 * 5 * spec.head_dim;
     for (int64_t i = 0; i < count; i++)
         element_set(in, dtype, i, draw_value(&seed));
-    for (size_t i = 0; i < sizeof positions / sizeof *positions; i++)
-        positions[i] = ldexp(draw_signed(&seed), (int)draw_below(&seed, 32));
+    for (size_t i = 0; i < sizeof positions / sizeof *positions; i++) {
+        const int exponent = (int)draw_below(&seed, 32);
+        positions[i] = ldexp(draw_signed(&seed), exponent);
+    }
     ropelab_plan *plan = NULL;
     require(ropelab_plan_create(&spec, &plan));
     call.plan = plan;

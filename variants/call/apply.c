@@ -12,14 +12,16 @@ static int64_t part_start(int64_t tokens, int64_t parts, int64_t part) {
     return tokens / parts * part + (part < extra ? part : extra);
 }
 
+static int64_t bytes_written(const ropelab_call *call, int64_t tokens) {
+    const int64_t heads = call->q.shape[ROPELAB_HEAD] + call->k.shape[ROPELAB_HEAD];
+    return tokens * heads * call->q.shape[ROPELAB_CHANNEL] * dtype_size(call->q.dtype);
+}
+
 /* A thread repays its start once it has about an eighth of the second-level cache to write. */
 static int threads_worth_starting(const ropelab_call *call, int64_t tokens) {
     if (call->threads <= 1)
         return 1;
-    const int64_t heads = call->q.shape[ROPELAB_HEAD] + call->k.shape[ROPELAB_HEAD];
-    const int64_t bytes =
-        tokens * heads * call->q.shape[ROPELAB_CHANNEL] * dtype_size(call->q.dtype);
-    int64_t threads = bytes / (call->plan->l2_bytes / 8);
+    int64_t threads = bytes_written(call, tokens) / (call->plan->l2_bytes / 8);
     threads = threads < tokens ? threads : tokens;
     if (threads <= 1)
         return 1;
@@ -28,10 +30,10 @@ static int threads_worth_starting(const ropelab_call *call, int64_t tokens) {
 }
 
 static void walk_in_parallel(walk_function *walk, const ropelab_call *call, int64_t tokens,
-                             int parts) {
+                             int parts, bool large) {
 #pragma omp parallel for num_threads(parts) schedule(static)
     for (int part = 0; part < parts; part++)
-        walk(call, part_start(tokens, parts, part), part_start(tokens, parts, part + 1));
+        walk(call, part_start(tokens, parts, part), part_start(tokens, parts, part + 1), large);
 }
 
 ropelab_status ropelab_apply(const ropelab_call *call) {
@@ -45,9 +47,10 @@ ropelab_status ropelab_apply(const ropelab_call *call) {
     const int64_t tokens = call->q.shape[ROPELAB_BATCH] * call->q.shape[ROPELAB_TOKEN];
     walk_function *walk = ropelab_kernel_of(call)->walk;
     const int threads = threads_worth_starting(call, tokens);
+    const bool large = bytes_written(call, tokens) > call->plan->l3_bytes / 2;
     if (threads == 1)
-        walk(call, 0, tokens);
+        walk(call, 0, tokens, large);
     else
-        walk_in_parallel(walk, call, tokens, threads);
+        walk_in_parallel(walk, call, tokens, threads, large);
     return status;
 }

@@ -9,6 +9,10 @@
  *   load_adjacent(p, m)          the same for p[2l] and p[2l + 1]
  *   store_half(p, q, x, m)       the reverse, rounded to nearest even, with subnormals kept.
  *   store_adjacent(p, x, m)      They take results of arithmetic, so never a signalling NaN.
+ *   stream_fence()               orders streamed stores before any later ones
+ *
+ * Each store has a last argument, `stream`, which asks it to bypass the caches. Its address and
+ * size must then be multiples of 16 bytes, unless LANES is 1.
  */
 #ifndef ROPELAB_FUSED_VEC_H
 #define ROPELAB_FUSED_VEC_H

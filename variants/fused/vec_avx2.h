@@ -1,5 +1,5 @@
 /* AVX2 with FMA and F16C. The contract is in vec.h. */
-#include <immintrin.h>
+#include "fused/stream_x86.h"
 
 #ifdef DTYPE_F64
 #define LANES 4
@@ -18,17 +18,33 @@ typedef struct {
 #define vec_fma OP(fmadd)
 #define vec_fms OP(fmsub)
 
+SPECIALISED void store_whole(void *p, vec x, bool stream) {
+    if (stream)
+        stream_256(p, (__m256i)x, sizeof x);
+    else
+        _mm256_storeu_si256(p, (__m256i)x);
+}
+
+#ifdef ELEMENT_IS_NARROW
+#include "fused/vec_avx2_narrow.h"
+#else
+
+SPECIALISED vec_pair load_whole_half(const element *p, const element *q) {
+    return (vec_pair){OP(loadu)(p), OP(loadu)(q)};
+}
+
+SPECIALISED void store_whole_half(element *p, element *q, vec_pair x, bool stream) {
+    store_whole(p, x.a, stream);
+    store_whole(q, x.b, stream);
+}
+
 /* Shuffles act within 128-bit halves, so the halves are exchanged first, or last. */
 SPECIALISED vec_pair exchange_halves(vec x, vec y) {
     return (vec_pair){OP(permute2f128)(x, y, 0x20), OP(permute2f128)(x, y, 0x31)};
 }
 
-SPECIALISED vec_pair zip(vec a, vec b) {
-    return exchange_halves(OP(unpacklo)(a, b), OP(unpackhi)(a, b));
-}
-
-SPECIALISED vec_pair unzip(vec low, vec high) {
-    const vec_pair x = exchange_halves(low, high);
+SPECIALISED vec_pair load_whole_adjacent(const element *p) {
+    const vec_pair x = exchange_halves(OP(loadu)(p), OP(loadu)(p + LANES));
 #ifdef DTYPE_F64
     return (vec_pair){_mm256_unpacklo_pd(x.a, x.b), _mm256_unpackhi_pd(x.a, x.b)};
 #else
@@ -36,38 +52,11 @@ SPECIALISED vec_pair unzip(vec low, vec high) {
 #endif
 }
 
-#if defined DTYPE_F16
-
-SPECIALISED vec widen(const element *p) {
-    return _mm256_cvtph_ps(_mm_loadu_si128((const void *)p));
+SPECIALISED void store_whole_adjacent(element *p, vec_pair x, bool stream) {
+    store_whole_half(p, p + LANES, exchange_halves(OP(unpacklo)(x.a, x.b), OP(unpackhi)(x.a, x.b)),
+                     stream);
 }
 
-SPECIALISED void narrow(element *p, vec x) {
-    _mm_storeu_si128((void *)p, _mm256_cvtps_ph(x, _MM_FROUND_TO_NEAREST_INT));
-}
-
-#elif defined DTYPE_BF16
-
-SPECIALISED vec widen(const element *p) {
-    const __m256i words = _mm256_cvtepu16_epi32(_mm_loadu_si128((const void *)p));
-    return _mm256_castsi256_ps(_mm256_slli_epi32(words, 16));
-}
-
-/* Adds just under half a unit, and one more if the top word is odd; nothing to a NaN. */
-SPECIALISED void narrow(element *p, vec x) {
-    const __m256i bits = _mm256_castps_si256(x);
-    const __m256i odd = _mm256_and_si256(_mm256_srli_epi32(bits, 16), _mm256_set1_epi32(1));
-    const __m256i is_number = _mm256_castps_si256(_mm256_cmp_ps(x, x, _CMP_ORD_Q));
-    const __m256i nudge =
-        _mm256_and_si256(_mm256_add_epi32(odd, _mm256_set1_epi32(0x7fff)), is_number);
-    const __m256i tops = _mm256_srli_epi32(_mm256_add_epi32(bits, nudge), 16);
-    _mm_storeu_si128((void *)p, _mm_packus_epi32(_mm256_castsi256_si128(tops),
-                                                 _mm256_extracti128_si256(tops, 1)));
-}
-
-#else
-#define widen OP(loadu)
-#define narrow OP(storeu)
 #endif
 
 #include "fused/vec_unmasked.h"

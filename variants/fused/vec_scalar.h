@@ -18,18 +18,21 @@ typedef struct {
 #define narrow(x) (x)
 #endif
 
+#define stream_fence() ((void)0)
 #define vec_fma real_fma
 #define vec_mul(x, y) ((x) * (y))
 #define vec_fms(x, y, z) real_fma(x, y, -(z))
 
 static inline vec vec_load(const real *p, int64_t m) {
     (void)m;
-    return *p;
+    vec x;
+    memcpy(&x, p, sizeof x);
+    return x;
 }
 
-static inline void vec_store(real *p, vec x, int64_t m) {
-    (void)m;
-    *p = x;
+static inline void vec_store(real *p, vec x, int64_t m, bool stream) {
+    (void)m, (void)stream;
+    memcpy(p, &x, sizeof x);
 }
 
 static inline vec_pair load_half(const element *p, const element *q, int64_t m) {
@@ -37,8 +40,8 @@ static inline vec_pair load_half(const element *p, const element *q, int64_t m) 
     return (vec_pair){widen(*p), widen(*q)};
 }
 
-static inline void store_half(element *p, element *q, vec_pair x, int64_t m) {
-    (void)m;
+static inline void store_half(element *p, element *q, vec_pair x, int64_t m, bool stream) {
+    (void)m, (void)stream;
     *p = narrow(x.a);
     *q = narrow(x.b);
 }
@@ -47,6 +50,6 @@ static inline vec_pair load_adjacent(const element *p, int64_t m) {
     return load_half(p, p + 1, m);
 }
 
-static inline void store_adjacent(element *p, vec_pair x, int64_t m) {
-    store_half(p, p + 1, x, m);
+static inline void store_adjacent(element *p, vec_pair x, int64_t m, bool stream) {
+    store_half(p, p + 1, x, m, stream);
 }

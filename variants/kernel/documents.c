@@ -28,12 +28,12 @@ static void form_row(real *out, const real *in, const real *cos, const real *sin
 #ifdef ELEMENT_IS_NARROW
 SPECIALISED void widen_lanes(real *wide, const element *in, int64_t n, int64_t m) {
     const vec_pair x = load_half(in, in + n, m);
-    vec_store(wide, x.a, m);
-    vec_store(wide + n, x.b, m);
+    vec_store(wide, x.a, m, false);
+    vec_store(wide + n, x.b, m, false);
 }
 
 SPECIALISED void narrow_lanes(element *out, const real *wide, int64_t n, int64_t m) {
-    store_half(out, out + n, (vec_pair){vec_load(wide, m), vec_load(wide + n, m)}, m);
+    store_half(out, out + n, (vec_pair){vec_load(wide, m), vec_load(wide + n, m)}, m, false);
 }
 
 static void widen_row(real *wide, const element *in, int64_t n) {

@@ -33,6 +33,9 @@ typedef uint16_t element;
 /* For a body that is specialised by its callers' constant arguments. */
 #define SPECIALISED static inline __attribute__((always_inline))
 
+/* Elements in a cache line. */
+#define LINE (64 / (int)sizeof(element))
+
 /* A row holds at most ROW_PAIRS pairs; wider heads are rotated in pieces. */
 #define ROW_PAIRS 256
 

@@ -4,8 +4,9 @@
 
 #include "ropelab.h"
 
-/* Rotates tokens first to last - 1, counted across the batch rows, in every head of q and k. */
-typedef void walk_function(const ropelab_call *call, int64_t first, int64_t last);
+/* Rotates tokens first to last - 1, counted across the batch rows, in every head of q and k.
+ * `large` says that the tensors will not stay in the caches, and changes no result. */
+typedef void walk_function(const ropelab_call *call, int64_t first, int64_t last, bool large);
 
 /* See angles_of_token. */
 typedef void token_angles_function(const ropelab_call *call, int64_t batch, int64_t token,

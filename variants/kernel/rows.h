@@ -4,6 +4,12 @@
 
 #include "kernel/instance.h"
 
+/* How to move memory that is not in the caches. It changes no result. */
+typedef struct {
+    int64_t in_ahead, out_ahead; /* prefetch this many elements past each row, unless 0 */
+    bool stream; /* see vec.h; the output and its pieces are then multiples of 16 bytes */
+} traffic;
+
 /* Evenly spaced rows of 2·pairs contiguous elements, with 1 <= pairs <= ROW_PAIRS. Row r is at
  * in + r·in_stride, its angles are at r·angle_stride, and its output is itself or apart from all
  * the inputs. */
@@ -14,6 +20,8 @@ typedef struct {
     int64_t count, out_stride, in_stride, angle_stride;
     int64_t pairs;
     bool half;
+    int64_t before, after; /* fused also copies this many elements on each side of a row */
+    traffic hints;
 } rows;
 
 #define fused_rows INSTANCE(fused_rows)

@@ -1,0 +1,2 @@
+ropelab_test(refusals)
+ropelab_test(walk)
