@@ -17,9 +17,10 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-# Contraction would change bits between ISAs, so every FMA is written out.
+# Contraction would change bits between ISAs, so every FMA is written out. An including project's
+# -ffast-math would undo the exact reduction.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wvla -Wconversion -Wno-sign-conversion
-                    -ffp-contract=off -fno-math-errno)
+                    -fno-fast-math -ffp-contract=off -fno-math-errno)
 if(ROPELAB_SANITIZE)
   add_compile_options(-fsanitize=${ROPELAB_SANITIZE} -fno-sanitize-recover=all -g)
   add_link_options(-fsanitize=${ROPELAB_SANITIZE})
@@ -48,4 +49,7 @@ endif()
 if(ROPELAB_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD)
+  include(variants/package/install.cmake)
 endif()

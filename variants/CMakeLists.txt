@@ -13,8 +13,9 @@ else()
   message(FATAL_ERROR "ropelab runs on x86-64 and AArch64, not on ${CMAKE_SYSTEM_PROCESSOR}")
 endif()
 
-# gcc 12's SLP vectoriser fuses adjacent pairs into vfmaddsub despite -ffp-contract=off.
-set(instance_flags -fno-tree-slp-vectorize -fno-trapping-math)
+# The kernels are optimised in any build type, since an including project often sets none. gcc 12's
+# SLP vectoriser fuses adjacent pairs into vfmaddsub despite -ffp-contract=off.
+set(instance_flags -O3 -fno-tree-slp-vectorize -fno-trapping-math)
 # Without -fopenmp-simd, `omp simd` is ignored.
 set(scalar_flags -fno-tree-vectorize -Wno-unknown-pragmas
                  $<$<C_COMPILER_ID:Clang>:-Wno-source-uses-openmp>)
