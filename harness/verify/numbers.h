@@ -1,0 +1,74 @@
+/* Small pieces of arithmetic, written so that loops over them vectorise. */
+#ifndef ROPELAB_VERIFY_NUMBERS_H
+#define ROPELAB_VERIFY_NUMBERS_H
+
+#include "oracle/bound.h"
+
+#include <string.h>
+
+#define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
+
+#ifdef __x86_64__
+#define VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define VECTORISED
+#endif
+
+static inline int64_t double_bits(double value) {
+    int64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static inline double double_from_bits(int64_t bits) {
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static inline double larger(double a, double b) {
+    return a > b ? a : b;
+}
+
+static inline double smaller(double a, double b) {
+    return a < b ? a : b;
+}
+
+static inline int64_t fewer(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
+/* The gap between the format's numbers around `value`. */
+static inline double spacing_at(double value, number_format format) {
+    const double binade = double_from_bits(double_bits(value) & double_bits(INFINITY));
+    return larger(binade, format.least_normal) * 2 * format.roundoff;
+}
+
+/* Rounds a finite value to a format narrower than double, ignoring overflow. */
+static inline double nearest_in(double value, number_format format) {
+    const double shift = spacing_at(value, format) * 0x1.8p52;
+    return (value + shift) - shift;
+}
+
+/* The angle's equal in [-π, π]. Requires |angle| < 2^51. */
+static inline double wrapped(double angle) {
+    const double turns = (angle * (0.5 / M_PI) + 0x1.8p52) - 0x1.8p52;
+    return angle - turns * (2 * M_PI);
+}
+
+static inline double to_digits(double value, int digits) {
+    if (value == 0 || !isfinite(value))
+        return value;
+    const double place = floor(log10(fabs(value))) + 1 - digits, unit = pow(10, fabs(place));
+    return place < 0 ? round(value * unit) / unit : round(value / unit) * unit;
+}
+
+/* How many significant digits the value has, up to 10. */
+static inline int digits_of(double value) {
+    int digits = 1;
+    while (digits < 10 && to_digits(value, digits) != value)
+        digits++;
+    return digits;
+}
+
+#endif
