@@ -7,7 +7,9 @@
 #include <stdlib.h>
 
 void answer_add_finding(json_t *answer, const char *fault, const char *what, const char *cause) {
-    json_array_append_new(json_object_get(answer, "findings"), json_pack("{s:s, s:s, s:s*}", "fault", fault, "what", what, "cause", cause));
+    json_array_append_new(
+        json_object_get(answer, "findings"),
+        json_pack("{s:s, s:s, s:s*}", "fault", fault, "what", what, "cause", cause));
     json_t *faults = json_object_get(answer, "faults");
     for (size_t k = 0; k < json_array_size(faults); k++)
         if (strcmp(json_string_value(json_array_get(faults, k)), fault) == 0)
@@ -19,13 +21,16 @@ void answer_add_finding(json_t *answer, const char *fault, const char *what, con
 static bool has_options(const model *m) {
     const hypothesis *h = &m->is, described = as_described(m->subject);
     const ropelab_positions *is = &h->positions, *was = &described.positions;
-    const bool same_positions = is->values == was->values && is->row_offsets == was->row_offsets &&
-                                is->batch_stride == was->batch_stride && h->index == INDEX_OF_TOKEN &&
-                                (h->shift == 0 || (!is->values && !is->row_offsets)) &&
-                                memcmp(h->axis_source, described.axis_source, sizeof h->axis_source) == 0;
-    return same_positions && !model_has_tables(m) && !h->frequency && !h->axis && !h->half_to_adjacent &&
-           !h->scales_other_channels && h->wiring == WIRED_SOUNDLY && !h->narrow_steps && h->output == described.output &&
-           !h->leaves_copies && !h->leaves_blanks && memcmp(h->after.stride, described.after.stride, sizeof h->after.stride) == 0;
+    const bool same_positions =
+        is->values == was->values && is->row_offsets == was->row_offsets &&
+        is->batch_stride == was->batch_stride && h->index == INDEX_OF_TOKEN &&
+        (h->shift == 0 || (!is->values && !is->row_offsets)) &&
+        memcmp(h->axis_source, described.axis_source, sizeof h->axis_source) == 0;
+    return same_positions && !model_has_tables(m) && !h->frequency && !h->axis &&
+           !h->half_to_adjacent && !h->scales_other_channels && h->wiring == WIRED_SOUNDLY &&
+           !h->narrow_steps && h->output == described.output && !h->leaves_copies &&
+           !h->leaves_blanks &&
+           memcmp(h->after.stride, described.after.stride, sizeof h->after.stride) == 0;
 }
 
 static json_t *frequency_list(const model *m) {
@@ -50,15 +55,19 @@ void answer_set_found(json_t *answer, const model *m) {
     if (model_has_tables(m))
         json_object_clear(found);
     json_object_update_new(
-        found, json_pack("{s:s, s:I, s:I, s:o, s:o, s:s}", "pairing",
-                         h->half_to_adjacent ? "half-to-adjacent" : ropelab_pairing_name(h->spec.pairing), "rotary_dim",
-                         (json_int_t)h->spec.rotary_dim, "rotary_start", (json_int_t)h->spec.rotary_start, "offset",
-                         json_from_double(offset), "gain", result_number(m->rungs.gain), "direction",
-                         h->spec.clockwise ? "clockwise" : "counterclockwise"));
+        found,
+        json_pack("{s:s, s:I, s:I, s:o, s:o, s:s}", "pairing",
+                  h->half_to_adjacent ? "half-to-adjacent" : ropelab_pairing_name(h->spec.pairing),
+                  "rotary_dim", (json_int_t)h->spec.rotary_dim, "rotary_start",
+                  (json_int_t)h->spec.rotary_start, "offset", json_from_double(offset), "gain",
+                  result_number(m->rungs.gain), "direction",
+                  h->spec.clockwise ? "clockwise" : "counterclockwise"));
     if (h->frequency)
         json_object_set_new(found, "frequencies", frequency_list(m));
     if (h->narrow_steps || h->output != m->subject->output)
-        json_object_set_new(found, "precision", json_string(h->narrow_steps ? h->narrow->name : ropelab_dtype_name(h->output)));
+        json_object_set_new(
+            found, "precision",
+            json_string(h->narrow_steps ? h->narrow->name : ropelab_dtype_name(h->output)));
     json_object_set_new(answer, "found", found);
 }
 
@@ -83,13 +92,21 @@ static element worst_in_slice(const row *r) {
     const element_bound exact = exact_bound(m->is.output, m->rungs.gain);
     double bound[2], share[2];
     for (int side = 0; side < 2; side++) {
-        bound[side] = m->exactly ? bound_at(exact, r->length[i], r->predicted[side][i]) : row_radius(r, i);
-        share[side] = isfinite(r->got[side][i]) ? fabs(r->got[side][i] - r->predicted[side][i]) / bound[side] : INFINITY;
+        bound[side] =
+            m->exactly ? bound_at(exact, r->length[i], r->predicted[side][i]) : row_radius(r, i);
+        share[side] = isfinite(r->got[side][i])
+                          ? fabs(r->got[side][i] - r->predicted[side][i]) / bound[side]
+                          : INFINITY;
     }
     const int side = share[1] > share[0];
-    const double a = r->x[m->first.in[0] + i * m->in_step], b = r->x[m->first.in[1] + i * m->in_step];
-    return (element){i, model_output_channel(m, i, side), r->of_a[side][i] * a + r->of_b[side][i] * b,
-                     sqrt(r->excess[i]) * bound[side], bound[side], m->exactly ? 0 : r->arc[i]};
+    const double a = r->x[m->first.in[0] + i * m->in_step],
+                 b = r->x[m->first.in[1] + i * m->in_step];
+    return (element){i,
+                     model_output_channel(m, i, side),
+                     r->of_a[side][i] * a + r->of_b[side][i] * b,
+                     sqrt(r->excess[i]) * bound[side],
+                     bound[side],
+                     m->exactly ? 0 : r->arc[i]};
 }
 
 json_t *worst_json(const model *m, row_index at) {
@@ -100,12 +117,13 @@ json_t *worst_json(const model *m, row_index at) {
     const element e = r.strays ? worst_stray(&r) : worst_in_slice(&r);
     char shown[32]; /* JSON has no NaN, and people want to see one */
     snprintf(shown, sizeof shown, "%.*g", m->is.output == ROPELAB_F64 ? 17 : 8, r.y[e.channel]);
-    json_t *worst = json_pack(
-        "{s:I, s:I, s:I, s:I, s:o, s:o, s:s, s:o, s:o, s:o, s:o}", "batch", (json_int_t)at.batch, "head", (json_int_t)at.head,
-        "token", (json_int_t)at.token, "channel", (json_int_t)e.channel, "position",
-        json_from_double(r.position[e.pair < 0 ? 0 : m->rungs.axis[e.pair]]), "value", result_number(r.y[e.channel]), "shown", shown,
-        "expected", result_number(e.expected), "error", result_measure(e.error), "bound", result_measure(e.bound),
-        "angle_allowance", result_measure(e.turn));
+    json_t *worst = json_pack("{s:I, s:I, s:I, s:I, s:o, s:o, s:s, s:o, s:o, s:o, s:o}", "batch",
+                              (json_int_t)at.batch, "head", (json_int_t)at.head, "token",
+                              (json_int_t)at.token, "channel", (json_int_t)e.channel, "position",
+                              json_from_double(r.position[e.pair < 0 ? 0 : m->rungs.axis[e.pair]]),
+                              "value", result_number(r.y[e.channel]), "shown", shown, "expected",
+                              result_number(e.expected), "error", result_measure(e.error), "bound",
+                              result_measure(e.bound), "angle_allowance", result_measure(e.turn));
     row_close(&r);
     return worst;
 }

@@ -19,7 +19,8 @@ json_t *answer_arrays(const array *before, const array *after, const json_t *opt
                       const description_arrays *arrays, answer_request request, reason *why);
 
 /* Completes the row from the answer, and adds it to a result file. */
-void answer_add_row(json_t *result, const json_t *answer, result_accuracy *row, const json_t *options, const char *cell);
+void answer_add_row(json_t *result, const json_t *answer, result_accuracy *accuracy,
+                    const json_t *options, const char *cell);
 
 /* Sets "faults", "findings" and "found" for a model that failed. `places` may be NULL if only the
  * bias tests did. */
@@ -36,7 +37,8 @@ json_t *worst_json(const model *m, row_index at);
 bool read_demands(verify_case *c, const json_t *options, reason *why);
 
 /* Views two arrays of one shape through the layout. */
-bool view_both(const layout *l, const array *first, const array *second, verify_case *c, reason *why);
+bool view_both(const layout *l, const array *first, const array *second, verify_case *c,
+               reason *why);
 
 static inline const char *answer_text(const json_t *answer, const char *key) {
     return option_text(answer, key, "");

@@ -8,8 +8,10 @@
 enum { MOST_THREADS = 4096 };
 
 const option_row verify_options[] = {
-    {"require", OPTION_TEXT, "GRADE", "the least grade that passes: standard (default) or exact", 0},
-    {"precision", OPTION_TEXT, "DTYPE", "the type that it works in (default: the narrowest that fits)", 0},
+    {"require", OPTION_TEXT, "GRADE", "the least grade that passes: standard (default) or exact",
+     0},
+    {"precision", OPTION_TEXT, "DTYPE",
+     "the type that it works in (default: the narrowest that fits)", 0},
     {"heat_map", OPTION_TEXT, "FILE.svg", "draw the errors by token, pair and head", 0},
     {"label", OPTION_TEXT, "NAME", "the implementation's name, for gate and report", 0},
     {"threads", OPTION_INTEGER, "N", "use at most N threads (default 1)", 0},
@@ -22,7 +24,8 @@ static const char *grade_word(int index) {
 
 bool read_demands(verify_case *c, const json_t *options, reason *why) {
     int grade = GRADE_STANDARD, precision = ROPELAB_DTYPES;
-    if (!option_choice(options, "require", &(vocabulary){grade_word, GRADE_EXACT + 1}, &grade, why) ||
+    if (!option_choice(options, "require", &(vocabulary){grade_word, GRADE_EXACT + 1}, &grade,
+                       why) ||
         !option_choice(options, "precision", &dtype_words, &precision, why))
         return false;
     const int64_t threads = option_integer(options, "threads", 1);
@@ -35,10 +38,11 @@ bool read_demands(verify_case *c, const json_t *options, reason *why) {
     return true;
 }
 
-bool view_both(const layout *l, const array *first, const array *second, verify_case *c, reason *why) {
+bool view_both(const layout *l, const array *first, const array *second, verify_case *c,
+               reason *why) {
     if (!array_same_shape(first, second))
-        return refuse(why, "the shapes differ: %s is %s, but %s is %s", first->name, array_shape_text(first).text,
-                      second->name, array_shape_text(second).text);
+        return refuse(why, "the shapes differ: %s is %s, but %s is %s", first->name,
+                      array_shape_text(first).text, second->name, array_shape_text(second).text);
     return layout_view(l, first, &c->before, why) && layout_view(l, second, &c->after, why);
 }
 
@@ -58,7 +62,8 @@ static void read_out_tables(const model *m, const ropelab_tensor *into) {
 }
 
 /* Tables as narrow as the tensors are standard, however well they are rounded. */
-static json_t *judge_tables(verify_case c, ropelab_dtype work, answer_request request, reason *why) {
+static json_t *judge_tables(verify_case c, ropelab_dtype work, answer_request request,
+                            reason *why) {
     verify_outcome wide;
     c.precision_declared = true;
     c.precision = work == ROPELAB_F64 ? ROPELAB_F64 : ROPELAB_F32;
@@ -66,7 +71,8 @@ static json_t *judge_tables(verify_case c, ropelab_dtype work, answer_request re
         return NULL;
     if (!c.require_exact)
         c.precision = work;
-    json_t *answer = answer_case(&c, (answer_request){.skip_diagnosis = request.skip_diagnosis}, why);
+    json_t *answer =
+        answer_case(&c, (answer_request){.skip_diagnosis = request.skip_diagnosis}, why);
     if (answer_is(answer, "pass") && wide.grade != GRADE_EXACT)
         json_object_set_new(answer, "grade", json_string("standard"));
     return answer;
@@ -74,7 +80,8 @@ static json_t *judge_tables(verify_case c, ropelab_dtype work, answer_request re
 
 /* The tables are what a RoPE with half pairing makes of the pairs (1, 0), so they are verified as
  * its output. */
-static json_t *answer_tables(const description *d, verify_case c, answer_request request, reason *why) {
+static json_t *answer_tables(const description *d, verify_case c, answer_request request,
+                             reason *why) {
     subject s;
     model m;
     c.backward = false;
@@ -84,13 +91,15 @@ static json_t *answer_tables(const description *d, verify_case c, answer_request
     spec.head_dim = spec.rotary_dim;
     spec.rotary_start = 0;
     spec.pairing = ROPELAB_HALF;
-    const bool rows_differ = d->tables.batch_stride || d->positions.at.batch_stride || d->positions.at.row_offsets;
+    const bool rows_differ =
+        d->tables.batch_stride || d->positions.at.batch_stride || d->positions.at.row_offsets;
     const int64_t batches = rows_differ ? s.batches : fewer(s.batches, 1), width = spec.head_dim;
     const ropelab_dtype dtype = d->tables.dtype == ROPELAB_F64 ? ROPELAB_F64 : ROPELAB_F32;
     char *block = calloc((batches * s.tokens + 1) * width, ropelab_dtype_size(dtype));
     json_t *answer = NULL;
     if (block) {
-        c.after = ropelab_dense(block + width * ropelab_dtype_size(dtype), dtype, "bhtd", batches, 1, s.tokens, width);
+        c.after = ropelab_dense(block + width * ropelab_dtype_size(dtype), dtype, "bhtd", batches,
+                                1, s.tokens, width);
         c.before = (ropelab_tensor){block, dtype, {batches, 1, s.tokens, width}, {0, 0, 0, 1}};
         for (int64_t i = 0; i < width / 2; i++)
             element_set(block, dtype, i, 1);
@@ -119,11 +128,15 @@ static void merge_tables(json_t *answer, json_t *tables) {
     const json_t *findings = json_object_get(tables, "findings");
     for (size_t k = 0; k < json_array_size(findings); k++) {
         const json_t *f = json_array_get(findings, k);
-        answer_add_finding(answer, answer_text(f, "fault"), answer_text(f, "what"), option_text(f, "cause", NULL));
+        answer_add_finding(answer, answer_text(f, "fault"), answer_text(f, "what"),
+                           option_text(f, "cause", NULL));
     }
-    static const char *const of_tables[] = {"theta", "schedule", "factor", "frequencies", "gain", "offset", "direction", "precision"};
-    for (int k = 0; k < COUNT(of_tables) && !answer_is(json_object_get(answer, "kernel"), "fail"); k++)
-        json_object_set(json_object_get(answer, "found"), of_tables[k], json_object_get(json_object_get(tables, "found"), of_tables[k]));
+    static const char *const of_tables[] = {"theta", "schedule", "factor",    "frequencies",
+                                            "gain",  "offset",   "direction", "precision"};
+    for (int k = 0; k < COUNT(of_tables) && !answer_is(json_object_get(answer, "kernel"), "fail");
+         k++)
+        json_object_set(json_object_get(answer, "found"), of_tables[k],
+                        json_object_get(json_object_get(tables, "found"), of_tables[k]));
 }
 
 json_t *answer_arrays(const array *before, const array *after, const json_t *options,
@@ -135,7 +148,8 @@ json_t *answer_arrays(const array *before, const array *after, const json_t *opt
     c.positions = d.tables.cos ? d.table_rows : d.positions.at;
     c.tables = d.tables;
     c.backward = d.backward;
-    json_t *answer = view_both(&d.layout, before, after, &c, why) ? answer_case(&c, request, why) : NULL;
+    json_t *answer =
+        view_both(&d.layout, before, after, &c, why) ? answer_case(&c, request, why) : NULL;
     if (answer && d.tables.cos && d.has_ladder) {
         json_t *tables = answer_tables(&d, c, request, why);
         if (tables)
@@ -150,23 +164,27 @@ json_t *answer_arrays(const array *before, const array *after, const json_t *opt
     return answer;
 }
 
-void answer_add_row(json_t *result, const json_t *answer, result_accuracy *row, const json_t *options, const char *cell) {
-    row->is = (result_identity){.label = option_text(options, "label", "kernel"), .dtype = answer_text(answer, "precision"), .cell = cell};
-    row->verdict = answer_text(answer, "verdict");
-    row->grade = option_text(answer, "grade", NULL);
-    result_add_accuracy(result, row);
+void answer_add_row(json_t *result, const json_t *answer, result_accuracy *accuracy,
+                    const json_t *options, const char *cell) {
+    accuracy->is = (result_identity){.label = option_text(options, "label", "kernel"),
+                                     .dtype = answer_text(answer, "precision"),
+                                     .cell = cell};
+    accuracy->verdict = answer_text(answer, "verdict");
+    accuracy->grade = option_text(answer, "grade", NULL);
+    result_add_accuracy(result, accuracy);
 }
 
 json_t *verify_arrays(const array *before, const array *after, const json_t *options,
                       const description_arrays *arrays, reason *why) {
-    result_accuracy row;
-    const answer_request request = {.heat_map = option_text(options, "heat_map", NULL), .accuracy = &row};
+    result_accuracy accuracy;
+    const answer_request request = {.heat_map = option_text(options, "heat_map", NULL),
+                                    .accuracy = &accuracy};
     json_t *answer = answer_arrays(before, after, options, arrays, request, why);
     if (!answer)
         return NULL;
     json_t *result = result_new("verify", 0);
     json_object_update(result, answer);
-    answer_add_row(result, answer, &row, options, NULL);
+    answer_add_row(result, answer, &accuracy, options, NULL);
     json_decref(answer);
     return result;
 }

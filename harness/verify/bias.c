@@ -43,10 +43,13 @@ void bias_add(bias_evidence *evidence, const row *r, bias_sums sums) {
         const bool telling = fabs(square - 1) < margin ? sin != 0 : 64 * sin * sin > square;
         if (!telling || sums.count[i] == 0)
             continue;
-        const double of_table = (nearest_in(cos, table) * cos + nearest_in(sin, table) * sin) / square - 1;
+        const double of_table =
+            (nearest_in(cos, table) * cos + nearest_in(sin, table) * sin) / square - 1;
         const int group = group_of(cos, sin);
-        evidence->over_least[group] += sums.surplus[i] - sums.count[i] * (below + smaller(of_table, 0));
-        evidence->over_most[group] += sums.surplus[i] - sums.count[i] * (above + larger(of_table, 0));
+        evidence->over_least[group] +=
+            sums.surplus[i] - sums.count[i] * (below + smaller(of_table, 0));
+        evidence->over_most[group] +=
+            sums.surplus[i] - sums.count[i] * (above + larger(of_table, 0));
     }
 }
 

@@ -29,16 +29,18 @@ static bool submit(attempt *a) {
     if (!model_create(&m, a->branch->subject, &c.is))
         return false;
     c.misfit = misfit_measure(&m, a->branch->rows, &all->memory.work);
-    c.oddity = digits_of(c.is.spec.theta) + width_oddity(&c.is.spec) + (c.ladder_pairs < 0 ? 10 : 0);
+    c.oddity =
+        digits_of(c.is.spec.theta) + width_oddity(&c.is.spec) + (c.ladder_pairs < 0 ? 10 : 0);
     model_destroy(&m);
     if (!isfinite(c.misfit))
         return false;
-    const bool closer = c.misfit < 0.7 * all->best.misfit, farther = 0.7 * c.misfit > all->best.misfit;
+    const bool closer = c.misfit<0.7 * all->best.misfit, farther = 0.7 * c.misfit> all->best.misfit;
     if (!all->found || closer || (!farther && c.oddity < all->best.oddity))
         all->best = c;
     all->pairings |= 1U << c.is.spec.pairing;
     all->directions |= 1U << c.is.spec.clockwise;
-    all->least_width = all->found ? fewer(all->least_width, c.is.spec.rotary_dim) : c.is.spec.rotary_dim;
+    all->least_width =
+        all->found ? fewer(all->least_width, c.is.spec.rotary_dim) : c.is.spec.rotary_dim;
     all->most_width = -fewer(-all->most_width, -c.is.spec.rotary_dim);
     return all->found = true;
 }
@@ -64,7 +66,8 @@ static void try_ladder(attempt *a) {
 static void try_linear(attempt *a) {
     estimate factor;
     a->tried.is.spec.schedule = (ropelab_schedule){.kind = ROPELAB_LINEAR, .factor = 1};
-    if (!fit(a, (parameter){FIELD(spec.schedule.factor), {1, 0.35, 1e5, 0, false}, .pair_limit = 1}, &factor))
+    if (!fit(a, (parameter){FIELD(spec.schedule.factor), {1, 0.35, 1e5, 0, false}, .pair_limit = 1},
+             &factor))
         return;
     a->tried.is.spec.schedule.factor = factor.tidy;
     try_ladder(a);
@@ -87,7 +90,8 @@ static void try_offset(attempt *a) {
 static int64_t fit_leading_pairs(attempt *a) {
     parameter p = theta_parameter(10000);
     estimate theta;
-    for (p.pair_limit = a->branch->model->rungs.pairs; p.pair_limit >= 4; p.pair_limit = p.pair_limit * 3 / 4)
+    for (p.pair_limit = a->branch->model->rungs.pairs; p.pair_limit >= 4;
+         p.pair_limit = p.pair_limit * 3 / 4)
         if (fit(a, p, &theta)) {
             p.pair_limit -= p.pair_limit / 5;
             return fit_theta(a, p, &theta) ? p.pair_limit : -1;
@@ -101,7 +105,8 @@ static bool fit_pair(branch *b, int64_t pair, double expected, double *frequency
     double least = INFINITY;
     for (int k = 0; k < axes; k++) {
         estimate found;
-        if (fit_frequency(b->model, branch_turns(b), pair, (last + k) % axes, expected, &found) && !(found.spread >= 0.8 * least)) {
+        if (fit_frequency(b->model, branch_turns(b), pair, (last + k) % axes, expected, &found) &&
+            !(found.spread >= 0.8 * least)) {
             least = found.spread;
             frequency[pair] = found.best == expected ? expected : to_digits(found.best, 9);
             axis[pair] = (uint8_t)((last + k) % axes);
@@ -147,7 +152,8 @@ static void try_frequencies(attempt *a) {
         estimate still;
         if (!fit_pair(b, i, expected, frequency, axis) || sign * frequency[0] < 0)
             return;
-        a->tried.silent_pairs += fit_frequency(b->model, branch_turns(b), i, axis[i], 0, &still) && still.best == 0;
+        a->tried.silent_pairs +=
+            fit_frequency(b->model, branch_turns(b), i, axis[i], 0, &still) && still.best == 0;
         b->search->work += 256;
     }
     spec->axes.of_pair = b->model->rungs.axes > 1 ? axis : NULL;
@@ -159,7 +165,8 @@ static void try_frequencies(attempt *a) {
     submit(a);
 }
 
-static void try_slice(conventions *all, const subject *s, row_set rows, hypothesis h, void (*method)(attempt *)) {
+static void try_slice(conventions *all, const subject *s, row_set rows, hypothesis h,
+                      void (*method)(attempt *)) {
     model m;
     if (all->memory.work > MOST_WORK || !model_create(&m, s, &h))
         return;
@@ -178,8 +185,10 @@ static void try_slice(conventions *all, const subject *s, row_set rows, hypothes
 }
 
 void conventions_find(conventions *all, const subject *s, row_set rows) {
-    static void (*const methods[])(attempt *) = {try_ladder, try_linear, try_offset, try_frequencies};
-    static const ropelab_pairing pairings[] = {ROPELAB_HALF, ROPELAB_ADJACENT, ROPELAB_ADJACENT_TO_HALF};
+    static void (*const methods[])(attempt *) = {try_ladder, try_linear, try_offset,
+                                                 try_frequencies};
+    static const ropelab_pairing pairings[] = {ROPELAB_HALF, ROPELAB_ADJACENT,
+                                               ROPELAB_ADJACENT_TO_HALF};
     *all = (conventions){.memory = all->memory};
     hypothesis h = as_described(s);
     model m;
@@ -192,7 +201,8 @@ void conventions_find(conventions *all, const subject *s, row_set rows) {
         /* The fastest pair comes first, so the slice starts where the changes do. Slow pairs may
          * not have moved, so it may end anywhere past the last. */
         h.spec.rotary_start = seen.first;
-        for (h.spec.rotary_dim = (s->channels - seen.first) & -2; seen.first + h.spec.rotary_dim >= seen.end; h.spec.rotary_dim -= 2)
+        for (h.spec.rotary_dim = (s->channels - seen.first) & -2;
+             seen.first + h.spec.rotary_dim >= seen.end; h.spec.rotary_dim -= 2)
             for (int j = 0; j < COUNT(pairings); j++) {
                 h.spec.pairing = pairings[j];
                 try_slice(all, s, rows, h, methods[k]);

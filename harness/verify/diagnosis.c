@@ -10,16 +10,22 @@ static void explain_bias(explanation *e, model *m, const tally *t) {
     finding *added = &e->findings[e->count++];
     const double mean = bias_mean(&t->bias), gain = to_digits(m->rungs.gain * (1 + mean), 5);
     if (bias_is_rounding(&t->bias, m, every_row(&m->is.after))) {
-        added->claim = (claim){"rounding", FIXED, mean < 0 ? "a store drops the low bits, as a bare shift to bf16 does; round to nearest even"
-                                                           : "a conversion rounds away from zero; round to nearest even"};
+        added->claim = (claim){
+            "rounding", FIXED,
+            mean < 0
+                ? "a store drops the low bits, as a bare shift to bf16 does; round to nearest even"
+                : "a conversion rounds away from zero; round to nearest even"};
         snprintf(added->what, sizeof added->what,
-                 "Its rounding is biased: results are too %s by %.2g of their length on average, in step with the spacing of %s",
+                 "Its rounding is biased: results are too %s by %.2g of their length on average, "
+                 "in step with the spacing of %s",
                  mean < 0 ? "small" : "large", fabs(mean), ropelab_dtype_name(m->is.output));
         return;
     }
-    added->claim = (claim){"gain", ONE_NUMBER, "another formula for the attention factor, or a stray scale"};
+    added->claim =
+        (claim){"gain", ONE_NUMBER, "another formula for the attention factor, or a stray scale"};
     snprintf(added->what, sizeof added->what,
-             "It scales the result by %.5g; the description says %.6g. No one element shows it, but %.0f pairs do",
+             "It scales the result by %.5g; the description says %.6g. No one element shows it, "
+             "but %.0f pairs do",
              gain, m->rungs.gain, t->bias.pairs);
     m->is.spec.gain = m->rungs.gain = gain;
 }
@@ -43,13 +49,15 @@ static void place_region(explanation *e, const model *m, const error_places *if_
 
 static void report(json_t *answer, const explanation *e, const model *m) {
     for (int k = 0; k < e->count; k++)
-        answer_add_finding(answer, e->findings[k].claim.fault, e->findings[k].what, e->findings[k].claim.cause);
+        answer_add_finding(answer, e->findings[k].claim.fault, e->findings[k].what,
+                           e->findings[k].claim.cause);
     answer_set_found(answer, m);
     json_object_set_new(answer, "confirmed", json_true());
 }
 
 /* If the explanation fails, gives the row where it fails most. */
-static bool confirm(explanation *e, const subject *s, const error_places *places, json_t *answer, row_index *against) {
+static bool confirm(explanation *e, const subject *s, const error_places *places, json_t *answer,
+                    row_index *against) {
     model m;
     tally t = {0};
     if (!model_create(&m, s, &e->is))
@@ -72,11 +80,16 @@ static void admit_defeat(const model *m, row_set rows, const error_places *place
         answer_add_finding(answer, f.claim.fault, f.what, f.claim.cause);
         return;
     }
-    const bool isolated = places->failing_pairs * 100 < every_row(&m->is.after).count * m->rungs.pairs;
-    const char *what = isolated ? "A few values are wrong, in a way that no known fault accounts for"
-                       : lengths_measure(m, rows).own_gain ? "Every pair sampled keeps its length, so the angles are wrong, but no known fault gives them"
-                                                           : "Pairs change their length, in a way that no known fault accounts for";
-    answer_add_finding(answer, "unexplained", what, isolated ? "a race, a stray write, or memory that was never written" : NULL);
+    const bool isolated =
+        places->failing_pairs * 100 < every_row(&m->is.after).count * m->rungs.pairs;
+    const char *what = isolated
+                           ? "A few values are wrong, in a way that no known fault accounts for"
+                       : lengths_measure(m, rows).own_gain
+                           ? "Every pair sampled keeps its length, so the angles are wrong, but no "
+                             "known fault gives them"
+                           : "Pairs change their length, in a way that no known fault accounts for";
+    answer_add_finding(answer, "unexplained", what,
+                       isolated ? "a race, a stray write, or memory that was never written" : NULL);
 }
 
 void diagnose(const model *described, const tally *t, const error_places *places, json_t *answer) {
@@ -93,7 +106,8 @@ void diagnose(const model *described, const tally *t, const error_places *places
     search s = {0};
     bool confirmed = false;
     for (int count = 1; count <= SAMPLE_SEEDS && !confirmed; count++) {
-        if (!search_run(&s, described->subject, sample_draw(&drawn, described->subject, seeds, count)))
+        if (!search_run(&s, described->subject,
+                        sample_draw(&drawn, described->subject, seeds, count)))
             break;
         confirmed = confirm(&s.best, described->subject, places, answer, &seeds[count]);
     }

@@ -97,7 +97,8 @@ static void end_token(differences *d, const row *r) {
 }
 
 static json_t *gap_json(const char *key, json_int_t index, gap g) {
-    return json_pack("{s:I, s:o, s:o}", key, index, "angle", result_measure(g.angle), "gain", result_measure(g.gain));
+    return json_pack("{s:I, s:o, s:o}", key, index, "angle", result_measure(g.angle), "gain",
+                     result_measure(g.gain));
 }
 
 static json_t *differences_json(const differences *d, const model *m) {
@@ -107,13 +108,17 @@ static json_t *differences_json(const differences *d, const model *m) {
         json_array_append_new(by_pair, gap_json("pair", i, d->pairs[i].widest));
     for (int band = 0; band < RESULT_BANDS; band++)
         if (d->seen[band])
-            json_array_append_new(by_position, gap_json("below", (json_int_t)4 << 2 * band, d->bands[band]));
-    return json_pack("{s:I, s:I, s:I, s:{s:o, s:I, s:I, s:I, s:I}, s:s, s:s, s:o, s:o}", "compared",
-                     (json_int_t)(every_row(&m->is.after).count * m->subject->channels), "differing", (json_int_t)d->differing,
-                     "finite_on_one_side", (json_int_t)d->lone_non_finite, "largest", "difference", result_measure(d->largest),
-                     "batch", (json_int_t)at.batch, "head", (json_int_t)at.head, "token", (json_int_t)at.token, "channel",
-                     (json_int_t)d->largest_channel, "pairing", ropelab_pairing_name(m->is.spec.pairing), "precision",
-                     ropelab_dtype_name(m->subject->work), "by_pair", by_pair, "by_position", by_position);
+            json_array_append_new(by_position,
+                                  gap_json("below", (json_int_t)4 << 2 * band, d->bands[band]));
+    return json_pack(
+        "{s:I, s:I, s:I, s:{s:o, s:I, s:I, s:I, s:I}, s:s, s:s, s:o, s:o}", "compared",
+        (json_int_t)(every_row(&m->is.after).count * m->subject->channels), "differing",
+        (json_int_t)d->differing, "finite_on_one_side", (json_int_t)d->lone_non_finite, "largest",
+        "difference", result_measure(d->largest), "batch", (json_int_t)at.batch, "head",
+        (json_int_t)at.head, "token", (json_int_t)at.token, "channel",
+        (json_int_t)d->largest_channel, "pairing", ropelab_pairing_name(m->is.spec.pairing),
+        "precision", ropelab_dtype_name(m->subject->work), "by_pair", by_pair, "by_position",
+        by_position);
 }
 
 static json_t *measure(const subject *s, const hypothesis *h) {
@@ -157,8 +162,11 @@ json_t *difference_measure(const subject *s, bool placed, reason *why) {
         return NULL;
     }
     const bool finite_alike = option_integer(answer, "finite_on_one_side", 0) == 0;
-    const char *verdict = finite_alike && agree(s, &h) ? "pass" : finite_alike && !placed && agree(s, &far) ? "inconclusive" : "fail";
-    json_object_update_new(answer, json_pack("{s:s, s:s?}", "verdict", verdict, "permutation",
-                                             strcmp(verdict, "fail") == 0 ? permutation(s, far) : NULL));
+    const char *verdict = finite_alike && agree(s, &h)                ? "pass"
+                          : finite_alike && !placed && agree(s, &far) ? "inconclusive"
+                                                                      : "fail";
+    json_object_update_new(answer,
+                           json_pack("{s:s, s:s?}", "verdict", verdict, "permutation",
+                                     strcmp(verdict, "fail") == 0 ? permutation(s, far) : NULL));
     return answer;
 }

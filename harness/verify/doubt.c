@@ -8,10 +8,12 @@ static void imitate(row *r, const row *other) {
     const model *m = other->model;
     memcpy(r->y, r->x, m->subject->channels * sizeof *r->y);
     for (int64_t i = 0; i < other->pairs; i++) {
-        const double a = r->x[m->first.in[0] + i * m->in_step], b = r->x[m->first.in[1] + i * m->in_step];
+        const double a = r->x[m->first.in[0] + i * m->in_step],
+                     b = r->x[m->first.in[1] + i * m->in_step];
         for (int side = 0; side < 2; side++) {
             const double y = other->of_a[side][i] * a + other->of_b[side][i] * b;
-            r->y[model_output_channel(m, i, side)] = m->is.output == ROPELAB_F64 ? y : nearest_in(y, format_of(m->is.output));
+            r->y[model_output_channel(m, i, side)] =
+                m->is.output == ROPELAB_F64 ? y : nearest_in(y, format_of(m->is.output));
         }
     }
 }
@@ -20,7 +22,9 @@ static void imitate(row *r, const row *other) {
 static bool would_pass(const model *m, const hypothesis *faulty, row_set rows) {
     model wrong = {0};
     row r = {0}, other = {0};
-    bool passes = row_open(&r, m) && (!faulty || (model_create(&wrong, m->subject, faulty) && row_open(&other, &wrong)));
+    bool passes =
+        row_open(&r, m) &&
+        (!faulty || (model_create(&wrong, m->subject, faulty) && row_open(&other, &wrong)));
     for (int64_t k = 0; passes && k < rows.count; k++) {
         row_load(&r, row_at(rows, k));
         if (faulty) {
@@ -79,14 +83,18 @@ static void explain(const model *m, const char *passer, double deciding, json_t 
     if (every_row(&m->is.after).count == 0)
         text = json_string("The tensors are empty.");
     else if (deciding > farthest)
-        text = json_sprintf("%s would pass too, since the positions reach only %.10g. Position %.10g or beyond would decide.",
+        text = json_sprintf("%s would pass too, since the positions reach only %.10g. Position "
+                            "%.10g or beyond would decide.",
                             passer, farthest, deciding);
     else if (deciding > 0)
-        text = json_sprintf("%s would pass too: where it would differ, the input is zero, tiny or not finite, or float32 angles "
-                            "may be anything. Values near 1 at positions from %.10g to about %.10g would decide.",
-                            passer, deciding, larger(2 * deciding, 10000));
+        text = json_sprintf(
+            "%s would pass too: where it would differ, the input is zero, tiny or not finite, or "
+            "float32 angles "
+            "may be anything. Values near 1 at positions from %.10g to about %.10g would decide.",
+            passer, deciding, larger(2 * deciding, 10000));
     else
-        text = json_sprintf("%s would pass too: nothing turns where the input has values to turn.", passer);
+        text = json_sprintf("%s would pass too: nothing turns where the input has values to turn.",
+                            passer);
     json_object_set_new(answer, "reason", text);
     if (deciding > 0)
         json_object_set_new(answer, "deciding_position", json_from_double(deciding));
@@ -109,7 +117,8 @@ bool doubt_is_decisive(const model *m, row_set sampled, json_t *answer) {
     if (for_schedule == 0)
         return false;
     char passer[64];
-    snprintf(passer, sizeof passer, "Plain RoPE, without the %s schedule,", ropelab_schedule_name(m->is.spec.schedule.kind));
+    snprintf(passer, sizeof passer, "Plain RoPE, without the %s schedule,",
+             ropelab_schedule_name(m->is.spec.schedule.kind));
     explain(m, passer, for_schedule, answer);
     return true;
 }
@@ -123,7 +132,8 @@ typedef struct {
 
 static void try_fault(trials *t, bool applies, const char *fault, const char *example) {
     const size_t count = json_array_size(t->names);
-    const bool listed = count && strcmp(json_string_value(json_array_get(t->names, count - 1)), fault) == 0;
+    const bool listed =
+        count && strcmp(json_string_value(json_array_get(t->names, count - 1)), fault) == 0;
     if (applies && !listed && would_pass(t->model, &t->faulty, t->rows)) {
         json_array_append_new(t->names, json_string(fault));
         json_array_append_new(t->examples, json_string(example));

@@ -22,8 +22,10 @@ static bool read_contents(dump *d, const char *path, reason *why) {
     if (!d->contents)
         return false;
     if (json_number_value(json_object_get(d->contents, "version")) != DUMP_VERSION)
-        return refuse(why, "%s is not a dump of version %d, which this release reads", path, DUMP_VERSION);
-    return json_array_size(json_object_get(d->contents, "calls")) > 0 || refuse(why, "%s records no RoPE call", path);
+        return refuse(why, "%s is not a dump of version %d, which this release reads", path,
+                      DUMP_VERSION);
+    return json_array_size(json_object_get(d->contents, "calls")) > 0 ||
+           refuse(why, "%s records no RoPE call", path);
 }
 
 static bool is_call(const json_t *call) {
@@ -31,20 +33,23 @@ static bool is_call(const json_t *call) {
     for (int k = 0; k < COUNT(texts); k++)
         if (!json_is_string(json_object_get(call, texts[k])))
             return false;
-    return json_is_whole(json_object_get(call, "step")) && json_is_whole(json_object_get(call, "layer")) &&
+    return json_is_whole(json_object_get(call, "step")) &&
+           json_is_whole(json_object_get(call, "layer")) &&
            json_is_object(json_object_get(call, "options"));
 }
 
 /* The config, under the call's options, under the user's. A dump may name no file to read. */
 static json_t *options_of(const dump *d, const json_t *call, reason *why) {
     static const option_row *const tables[] = {placement_options, rope_options, NULL};
-    json_t *own = json_object_get(call, "options"), *config = json_object_get(d->contents, "config");
+    json_t *own = json_object_get(call, "options"),
+           *config = json_object_get(d->contents, "config");
     if (!options_check(own, tables, why))
         return NULL;
     for (const option_row *const *table = tables; *table; table++)
-        for (const option_row *row = *table; row->key; row++)
-            if ((row->kind == OPTION_TENSOR || row->kind == OPTION_JSON) && json_is_string(json_object_get(own, row->key))) {
-                reason_format(why, "its option %s names another file", row->key);
+        for (const option_row *option = *table; option->key; option++)
+            if ((option->kind == OPTION_TENSOR || option->kind == OPTION_JSON) &&
+                json_is_string(json_object_get(own, option->key))) {
+                reason_format(why, "its option %s names another file", option->key);
                 return NULL;
             }
     json_t *options = json_pack("{s:O*}", "config", json_is_object(config) ? config : NULL);
@@ -59,7 +64,8 @@ static json_t *answer_call(const dump *d, const json_t *call, answer_request req
     if (options && safetensors_array(&d->file, answer_text(call, "before"), &before, why) &&
         safetensors_array(&d->file, answer_text(call, "after"), &after, why) &&
         safetensors_array(&d->file, answer_text(call, "positions"), &positions, why))
-        answer = answer_arrays(&before, &after, options, &(description_arrays){.positions = &positions}, request, why);
+        answer = answer_arrays(&before, &after, options,
+                               &(description_arrays){.positions = &positions}, request, why);
     json_decref(options);
     array_close(&before);
     array_close(&after);
@@ -79,7 +85,8 @@ static layer_key layer_of(const json_t *call) {
 
 /* A layer may make several calls on q in a step, and rows must differ in name. */
 static json_t *name_call(const dump *d, const json_t *call) {
-    json_t *name = json_sprintf("step %lld, layer %s, %s", (long long)option_integer(call, "step", 0), layer_of(call).text,
+    json_t *name = json_sprintf("step %lld, layer %s, %s",
+                                (long long)option_integer(call, "step", 0), layer_of(call).text,
                                 strcmp(answer_text(call, "tensor"), "k") == 0 ? "k" : "q");
     const long long count = option_integer(d->names, json_string_value(name), 0) + 1;
     json_object_set_new(d->names, json_string_value(name), json_integer(count));
@@ -92,12 +99,14 @@ static json_t *name_call(const dump *d, const json_t *call) {
 
 static bool take_call(dump *d, const json_t *call, reason *why) {
     if (!is_call(call))
-        return refuse(why, "%s lists a call without its step, layer, tensors or options", d->file.path);
+        return refuse(why, "%s lists a call without its step, layer, tensors or options",
+                      d->file.path);
     json_t *name = name_call(d, call);
-    result_accuracy row;
-    json_t *answer = answer_call(d, call, (answer_request){.skip_diagnosis = true, .accuracy = &row}, why);
+    result_accuracy accuracy;
+    json_t *answer =
+        answer_call(d, call, (answer_request){.skip_diagnosis = true, .accuracy = &accuracy}, why);
     if (answer) {
-        answer_add_row(d->result, answer, &row, d->options, json_string_value(name));
+        answer_add_row(d->result, answer, &accuracy, d->options, json_string_value(name));
         const char *so_far = option_text(d->layers, layer_of(call).text, "inconclusive");
         if (answer_is(answer, "fail") || strcmp(so_far, "inconclusive") == 0)
             json_object_set(d->layers, layer_of(call).text, json_object_get(answer, "verdict"));
@@ -111,47 +120,55 @@ static bool take_call(dump *d, const json_t *call, reason *why) {
 
 /* The dump answers as its first failure does; else as the last call of a layer that nothing could
  * decide; else as its first pass of the lowest grade. */
-static int telling(const dump *d, const json_t *call, const json_t *row) {
-    if (answer_is(row, "pass"))
-        return strcmp(answer_text(row, "grade"), "exact") == 0 ? 1 : 2;
-    if (answer_is(row, "fail"))
+static int telling(const dump *d, const json_t *call, const json_t *accuracy) {
+    if (answer_is(accuracy, "pass"))
+        return strcmp(answer_text(accuracy, "grade"), "exact") == 0 ? 1 : 2;
+    if (answer_is(accuracy, "fail"))
         return 4;
     return strcmp(answer_text(d->layers, layer_of(call).text), "inconclusive") == 0 ? 3 : 0;
 }
 
 static bool conclude(dump *d, reason *why) {
-    const json_t *calls = json_object_get(d->contents, "calls"), *rows = json_object_get(d->result, "accuracy");
+    const json_t *calls = json_object_get(d->contents, "calls"),
+                 *rows = json_object_get(d->result, "accuracy");
     size_t shown = 0, failed = 0, undecided = 0;
     int most = 0;
     for (size_t k = 0; k < json_array_size(calls); k++) {
-        const json_t *row = json_array_get(rows, k);
-        const int rank = telling(d, json_array_get(calls, k), row);
+        const json_t *accuracy = json_array_get(rows, k);
+        const int rank = telling(d, json_array_get(calls, k), accuracy);
         if (rank > most || (rank == 3 && most == 3))
             shown = k;
         most = rank > most ? rank : most;
-        failed += answer_is(row, "fail");
-        undecided += answer_is(row, "inconclusive");
+        failed += answer_is(accuracy, "fail");
+        undecided += answer_is(accuracy, "inconclusive");
     }
     const json_t *call = json_array_get(calls, shown);
-    json_t *answer = answer_call(d, call, (answer_request){.heat_map = option_text(d->options, "heat_map", NULL)}, why);
+    json_t *answer = answer_call(
+        d, call, (answer_request){.heat_map = option_text(d->options, "heat_map", NULL)}, why);
     if (!answer)
         return false;
     json_object_update_new(d->result, answer);
-    json_object_set_new(
-        d->result, "dump",
-        json_pack("{s:I, s:I, s:I, s:O, s:s, s:I, s:I, s:s, s:O*}", "calls", (json_int_t)json_array_size(calls), "failed", (json_int_t)failed,
-                  "inconclusive", (json_int_t)undecided, "layers", d->layers, "shown", answer_text(json_array_get(rows, shown), "cell"),
-                  "step", (json_int_t)option_integer(call, "step", 0), "layer", (json_int_t)option_integer(call, "layer", 0),
-                  "tensor", answer_text(call, "tensor"), "module", json_object_get(call, "module")));
+    json_object_set_new(d->result, "dump",
+                        json_pack("{s:I, s:I, s:I, s:O, s:s, s:I, s:I, s:s, s:O*}", "calls",
+                                  (json_int_t)json_array_size(calls), "failed", (json_int_t)failed,
+                                  "inconclusive", (json_int_t)undecided, "layers", d->layers,
+                                  "shown", answer_text(json_array_get(rows, shown), "cell"), "step",
+                                  (json_int_t)option_integer(call, "step", 0), "layer",
+                                  (json_int_t)option_integer(call, "layer", 0), "tensor",
+                                  answer_text(call, "tensor"), "module",
+                                  json_object_get(call, "module")));
     if (failed)
-        json_object_set_new(d->result, "first_bad_layer", json_integer(option_integer(call, "layer", 0)));
+        json_object_set_new(d->result, "first_bad_layer",
+                            json_integer(option_integer(call, "layer", 0)));
     return true;
 }
 
 json_t *verify_dump(const char *path, const json_t *options, reason *why) {
     dump d = {.options = options};
     if (!safetensors_open(&d.file, path, why)) {
-        reason_format(why, "%s (one operand is a dump from ropelab.capture; otherwise give BEFORE and AFTER)", why->text);
+        reason_format(
+            why, "%s (one operand is a dump from ropelab.capture; otherwise give BEFORE and AFTER)",
+            why->text);
         return NULL;
     }
     d.result = result_new("verify", 0);

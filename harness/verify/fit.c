@@ -56,7 +56,9 @@ static void add_pair(evidence *e, int64_t pair, int axis, double slip, unsigned 
         /* An error of the frequency cancels; that of each position and product does not. */
         const reading other = t->readings[from * t->pairs + pair];
         const double p = e->position[token][axis], q = e->position[from][axis];
-        const double products = e->model->is.narrow_steps & NARROW_ANGLE ? slip : 0x1p-23 + 0x1p-24 * sqrt((double)entry);
+        const double products = e->model->is.narrow_steps & NARROW_ANGLE
+                                    ? slip
+                                    : 0x1p-23 + 0x1p-24 * sqrt((double)entry);
         e->readings[e->count] = (reading){r.phase - other.phase, r.tolerance + other.tolerance,
                                           slip + 2 * products * (fabs(p) + fabs(q)) / (p - q)};
         e->sources[e->count++] = (source){entry, token, from};
@@ -118,7 +120,8 @@ bool fit_parameter(const model *m, const turns *t, const hypothesis *h, paramete
         const int64_t pair = k * pairs / count, entry = model_entry(m, pair, measured_side(m));
         add_pair(e, pair, m->rungs.axis[entry], slip_of(m, entry) + coarseness, kinds);
     }
-    const bool solved = phase_solve(&(phase_problem){e->readings, e->count, trial_angles, &tried}, p.range, found);
+    const bool solved =
+        phase_solve(&(phase_problem){e->readings, e->count, trial_angles, &tried}, p.range, found);
     *work += tried.work;
     free(e->readings);
     free(e->sources);
@@ -148,7 +151,8 @@ bool fit_frequency(const model *m, const turns *t, int64_t pair, int axis, doubl
     return phase_solve_linear(readings, slopes, e.count, range, found);
 }
 
-static bool fit_axis(const model *m, const turns *t, int axis, value_range range, double *position) {
+static bool fit_axis(const model *m, const turns *t, int axis, value_range range,
+                     double *position) {
     reading readings[MOST_PAIRS];
     double slopes[MOST_PAIRS];
     int64_t count = 0;
@@ -170,7 +174,8 @@ static bool fit_axis(const model *m, const turns *t, int axis, value_range range
     return solved;
 }
 
-bool fit_position(const model *m, row_index token, double farthest, double *drift, double *position) {
+bool fit_position(const model *m, row_index token, double farthest, double *drift,
+                  double *position) {
     row_index heads[POSITION_HEADS];
     const int64_t count = fewer(m->subject->heads, POSITION_HEADS);
     for (int64_t k = 0; k < count; k++)

@@ -34,6 +34,7 @@ bool fit_frequency(const model *m, const turns *t, int64_t pair, int axis, doubl
 
 /* The position of a token on every axis. Each expected position is kept if it agrees with the
  * data; the search starts from there plus `drift`, by which the last token was out. */
-bool fit_position(const model *m, row_index token, double farthest, double *drift, double *position);
+bool fit_position(const model *m, row_index token, double farthest, double *drift,
+                  double *position);
 
 #endif

@@ -4,7 +4,8 @@
 
 enum { MOST_RANGES = 8 };
 
-VECTORISED static int64_t fold_row(const double *restrict excess, int64_t pairs, double *restrict worst) {
+VECTORISED static int64_t fold_row(const double *restrict excess, int64_t pairs,
+                                   double *restrict worst) {
     int64_t failing = 0;
     for (int64_t i = 0; i < pairs; i++) {
         worst[i] = larger(worst[i], excess[i]);
@@ -78,12 +79,14 @@ static int64_t spell_ranges(char *text, size_t size, const bool *marked, int64_t
             last++;
         total += last - first + 1;
         if (ranges++ < MOST_RANGES)
-            length += snprintf(text + length, size - length, last > first ? "%s%lld-%lld" : "%s%lld",
-                               length ? ", " : "", (long long)first, (long long)last);
+            length +=
+                snprintf(text + length, size - length, last > first ? "%s%lld-%lld" : "%s%lld",
+                         length ? ", " : "", (long long)first, (long long)last);
         first = last;
     }
     if (ranges > MOST_RANGES)
-        snprintf(text + length, size - length, ", ... %lld (%lld in all)", (long long)last, (long long)total);
+        snprintf(text + length, size - length, ", ... %lld (%lld in all)", (long long)last,
+                 (long long)total);
     return total;
 }
 
@@ -93,8 +96,10 @@ json_t *places_json(const error_places *p, const model *m) {
         const char *key, *noun;
         const bool *marked;
         int64_t count;
-    } axes[] = {{"batch", "batch row", p->batch, s->batches}, {"head", "head", p->head, s->heads},
-                {"token", "token", p->token, s->tokens}, {"pair", "pair", p->pair, m->rungs.pairs},
+    } axes[] = {{"batch", "batch row", p->batch, s->batches},
+                {"head", "head", p->head, s->heads},
+                {"token", "token", p->token, s->tokens},
+                {"pair", "pair", p->pair, m->rungs.pairs},
                 {"channel", "unrotated channel", p->channel, s->channels}};
     json_t *where = json_object();
     char ranges[48 * (MOST_RANGES + 2)], text[COUNT(axes) * (sizeof ranges + 32)];
@@ -106,9 +111,11 @@ json_t *places_json(const error_places *p, const model *m) {
         json_object_set_new(where, axes[k].key, json_string(ranges));
         const char *comma = length ? "; " : "";
         if (total < axes[k].count)
-            length += snprintf(text + length, sizeof text - length, "%s%s%s %s", comma, axes[k].noun, total > 1 ? "s" : "", ranges);
+            length += snprintf(text + length, sizeof text - length, "%s%s%s %s", comma,
+                               axes[k].noun, total > 1 ? "s" : "", ranges);
         else if (total > 1)
-            length += snprintf(text + length, sizeof text - length, "%severy %s", comma, axes[k].noun);
+            length +=
+                snprintf(text + length, sizeof text - length, "%severy %s", comma, axes[k].noun);
     }
     json_object_set_new(where, "text", json_string(length ? text : "the only pair"));
     return where;

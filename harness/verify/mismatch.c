@@ -44,7 +44,8 @@ static void survey_row(survey *s, const row *r) {
 /* Near angle zero even a wrong formula keeps lengths to within the angle's square. */
 static bool still_pairs_vary(const survey *s, const model *m) {
     const double mean = s->still_sum / s->still;
-    return s->still_squares / s->still - mean * mean > pow(TIGHT * m->radius.relative + STILL / 4, 2);
+    return s->still_squares / s->still - mean * mean >
+           pow(TIGHT * m->radius.relative + STILL / 4, 2);
 }
 
 bool mismatch_is_evident(const model *m, row_set rows, finding *found) {
@@ -57,15 +58,20 @@ bool mismatch_is_evident(const model *m, row_set rows, finding *found) {
         survey_row(&s, &r);
     }
     row_close(&r);
-    const bool everywhere = s.changed_pairs > 0.7 * s.pairs && smaller(s.wrong[0], s.wrong[1]) > 0.5 * s.pairs;
+    const bool everywhere =
+        s.changed_pairs > 0.7 * s.pairs && smaller(s.wrong[0], s.wrong[1]) > 0.5 * s.pairs;
     if (!everywhere || s.changed_rows < s.rows / 3 || (s.still >= 4 && !still_pairs_vary(&s, m)))
         return false;
     const bool related = s.alike > 0.4 * sqrt(s.got_squares * s.predicted_squares);
     found->claim = (claim){"input-mismatch", FIXED,
-                           related ? "a norm, a bias or a scale lies between BEFORE and the RoPE, as Qwen3's q_norm and k_norm do; dump the tensor after it"
-                                   : "the two tensors come from different runs, layers or steps, or one is q and the other k"};
+                           related ? "a norm, a bias or a scale lies between BEFORE and the RoPE, "
+                                     "as Qwen3's q_norm and k_norm do; dump the tensor after it"
+                                   : "the two tensors come from different runs, layers or steps, "
+                                     "or one is q and the other k"};
     snprintf(found->what, sizeof found->what,
-             "BEFORE is not what the kernel was given. A RoPE keeps the length of each pair, and %.0f%% of those sampled change%s",
-             100 * s.changed_pairs / s.pairs, s.at_zero ? ", even at position 0, where nothing turns" : ", each by its own amount");
+             "BEFORE is not what the kernel was given. A RoPE keeps the length of each pair, and "
+             "%.0f%% of those sampled change%s",
+             100 * s.changed_pairs / s.pairs,
+             s.at_zero ? ", even at position 0, where nothing turns" : ", each by its own amount");
     return true;
 }

@@ -128,7 +128,8 @@ void model_position(const model *m, row_index at, double *position) {
     const int64_t index = index_taken(m, at), token = fewer(index, m->subject->tokens - 1);
     for (int axis = 0; axis < m->rungs.axes; axis++) {
         const double given = position_at(&h->positions, h->axis_source[axis], at.batch, token);
-        position[axis] = narrowed_at(h, NARROW_POSITION, given + (double)(index - token) + h->shift);
+        position[axis] =
+            narrowed_at(h, NARROW_POSITION, given + (double)(index - token) + h->shift);
     }
 }
 

@@ -53,10 +53,10 @@ enum {
 };
 
 typedef struct {
-    ropelab_spec spec;        /* rotary_dim is filled in */
-    const double *frequency;  /* if not NULL, these replace the spec's */
-    const uint8_t *axis;      /* likewise */
-    bool half_to_adjacent;    /* the reverse of the spec's adjacent-to-half */
+    ropelab_spec spec;       /* rotary_dim is filled in */
+    const double *frequency; /* if not NULL, these replace the spec's */
+    const uint8_t *axis;     /* likewise */
+    bool half_to_adjacent;   /* the reverse of the spec's adjacent-to-half */
     bool scales_other_channels;
     wiring wiring;
 

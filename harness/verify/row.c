@@ -5,9 +5,10 @@
 
 bool row_open(row *r, const model *m) {
     *r = (row){.model = m, .pairs = m->rungs.pairs, .at.batch = -1};
-    double **per_pair[] = {r->of_a, r->of_a + 1, r->of_b, r->of_b + 1, &r->gain, &r->arc_cos,
-                           &r->arc_sin, &r->arc, &r->a, &r->b, r->got, r->got + 1, r->predicted,
-                           r->predicted + 1, r->error, r->error + 1, &r->length, &r->stretch, &r->excess};
+    double **per_pair[] = {
+        r->of_a,  r->of_a + 1,  r->of_b,    r->of_b + 1, &r->gain,   &r->arc_cos,  &r->arc_sin,
+        &r->arc,  &r->a,        &r->b,      r->got,      r->got + 1, r->predicted, r->predicted + 1,
+        r->error, r->error + 1, &r->length, &r->stretch, &r->excess};
     const int64_t pairs = (r->pairs + 7) & -8, channels = (m->subject->channels + 7) & -8;
     r->x = aligned_alloc(64, (2 * channels + (COUNT(per_pair) + 4) * pairs) * sizeof *r->x);
     if (!r->x)
@@ -87,15 +88,18 @@ VECTORISED static int64_t measure(const row *shared, int64_t first, int64_t end)
         const double a = r.a[i], b = r.b[i], y1 = r.got[0][i], y2 = r.got[1][i];
         const double t1 = r.of_a[0][i] * a + r.of_b[0][i] * b;
         const double t2 = r.of_a[1][i] * a + r.of_b[1][i] * b;
-        const double length = r.gain[i] * sqrt(a * a + b * b), inverse = 1 / larger(length, DBL_MIN);
-        const double along = (y1 * t1 + y2 * t2) * inverse, across = fabs(y2 * t1 - y1 * t2) * inverse;
+        const double length = r.gain[i] * sqrt(a * a + b * b),
+                     inverse = 1 / larger(length, DBL_MIN);
+        const double along = (y1 * t1 + y2 * t2) * inverse,
+                     across = fabs(y2 * t1 - y1 * t2) * inverse;
         const double radial = sqrt(y1 * y1 + y2 * y2) - length;
         const double past1 = along - length * r.arc_cos[i], past2 = across - length * r.arc_sin[i];
         const bool beside = across * r.arc_cos[i] < along * r.arc_sin[i];
         const double to_arc = beside ? radial * radial : past1 * past1 + past2 * past2;
         const double e1 = y1 - t1, e2 = y2 - t2;
         const double distance = (length > 0) & (loose == 0) ? to_arc : e1 * e1 + e2 * e2;
-        const double bound = widening * ((radius.relative + loose * r.arc[i]) * length + radius.absolute);
+        const double bound =
+            widening * ((radius.relative + loose * r.arc[i]) * length + radius.absolute);
         r.predicted[0][i] = t1;
         r.predicted[1][i] = t2;
         r.error[0][i] = e1;
@@ -163,7 +167,8 @@ bool row_channel_strays(const row *r, int64_t channel) {
     const model *m = r->model;
     const double x = r->x[channel], y = r->y[channel];
     const int64_t in_slice = channel - m->is.spec.rotary_start;
-    if ((in_slice >= 0 && in_slice < m->is.spec.rotary_dim) || (y == x && !m->is.scales_other_channels))
+    if ((in_slice >= 0 && in_slice < m->is.spec.rotary_dim) ||
+        (y == x && !m->is.scales_other_channels))
         return false;
     if ((isnan(x) && isnan(y)) || flushes(r, channel) || row_excuses(r, channel))
         return false;
@@ -186,7 +191,8 @@ VECTORISED static bool all_equal(const double *x, const double *y, int64_t count
 }
 
 static void judge_other_channels(row *r, int64_t first, int64_t end) {
-    if (first == end || (!r->model->is.scales_other_channels && all_equal(r->x + first, r->y + first, end - first)))
+    if (first == end ||
+        (!r->model->is.scales_other_channels && all_equal(r->x + first, r->y + first, end - first)))
         return;
     for (int64_t c = first; c < end; c++) {
         r->strays += row_channel_strays(r, c);

@@ -93,6 +93,7 @@ void row_find_angles(row *r) {
             r->arc[i] = allowance(r, i);
     else
         for (int64_t i = 0; i < r->pairs; i++)
-            r->arc[i] = larger(allowance(r, model_entry(m, i, 0)), allowance(r, model_entry(m, i, 1)));
+            r->arc[i] =
+                larger(allowance(r, model_entry(m, i, 0)), allowance(r, model_entry(m, i, 1)));
     set_arc_ends(r);
 }

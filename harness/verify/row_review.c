@@ -11,7 +11,8 @@ static bool cannot_be_judged(const row *r, int64_t i) {
     const model *m = r->model;
     if (!isfinite(r->a[i]) || !isfinite(r->b[i]) || (m->from_oracle && !isfinite(r->gain[i])))
         return true;
-    const double greatest = smaller(format_of(m->is.work).greatest, format_of(m->is.output).greatest);
+    const double greatest =
+        smaller(format_of(m->is.work).greatest, format_of(m->is.output).greatest);
     for (int side = 0; side < 2; side++) {
         /* Neither product, nor their sum, is larger than this. */
         const double reach = fabs(r->of_a[side][i] * r->a[i]) + fabs(r->of_b[side][i] * r->b[i]) +
@@ -26,7 +27,8 @@ static bool cannot_be_judged(const row *r, int64_t i) {
 /* A channel whose partner is excused is judged alone. */
 static bool is_excused(const row *r, int64_t i) {
     const model *m = r->model;
-    const double bound = (row_radius(r, i) + r->arc[i] * r->length[i]) * (model_is_rigid(m) ? 1 : 2);
+    const double bound =
+        (row_radius(r, i) + r->arc[i] * r->length[i]) * (model_is_rigid(m) ? 1 : 2);
     int excused = 0, sound = 0;
     for (int side = 0; side < 2; side++)
         if (row_excuses(r, model_output_channel(m, i, side)))

@@ -121,7 +121,8 @@ bool search_run(search *s, const subject *of, row_set rows) {
     if (!model_create(&m, of, &sound.is))
         return false;
     /* It looks one step past the first success, in case that only scraped through. */
-    for (s->budget = FAULT_COST; s->budget <= (s->best.count ? s->best.cost + 1 : MOST_COST); s->budget++) {
+    for (s->budget = FAULT_COST; s->budget <= (s->best.count ? s->best.cost + 1 : MOST_COST);
+         s->budget++) {
         s->work = 0;
         branch root = {s, of, rows, &sound, &m, .all_common = true};
         extend(&root, 0);

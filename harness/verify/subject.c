@@ -8,7 +8,8 @@
 /* As f16_widen, without a branch: the product moves the exponent, and normalises subnormals. */
 static inline double f16_value(uint16_t bits) {
     const uint32_t magnitude = bits & 0x7fff;
-    const float normal = float_from_bits((magnitude << 13) + (magnitude < 0x7c00 ? 112 : 224) * (1U << 23));
+    const float normal =
+        float_from_bits((magnitude << 13) + (magnitude < 0x7c00 ? 112 : 224) * (1U << 23));
     const float value = magnitude < 0x400 ? (float)(int32_t)magnitude * 0x1p-24f : normal;
     return float_from_bits(float_bits(value) | (uint32_t)(bits & 0x8000) << 16);
 }
@@ -43,7 +44,8 @@ VECTORISED static bool values_fit(const double *values, int64_t count, number_fo
     int64_t misfits = 0;
     for (int64_t c = 0; c < count; c++) {
         const double size = fabs(values[c]);
-        misfits += (size <= DBL_MAX) & ((size > format.greatest) | (nearest_in(size, format) != size));
+        misfits +=
+            (size <= DBL_MAX) & ((size > format.greatest) | (nearest_in(size, format) != size));
     }
     return misfits == 0;
 }
@@ -94,8 +96,9 @@ bool subject_open(subject *s, const verify_case *c, reason *why) {
     if (memcmp(shape, c->after.shape, sizeof c->after.shape) != 0)
         return refuse(why, "the two tensors differ in shape");
     if (shape[ROPELAB_CHANNEL] > VERIFY_MAX_HEAD_DIM)
-        return refuse(why, "a head of %lld channels is past the limit of %d; --heads N splits the last axis",
-                      (long long)shape[ROPELAB_CHANNEL], VERIFY_MAX_HEAD_DIM);
+        return refuse(
+            why, "a head of %lld channels is past the limit of %d; --heads N splits the last axis",
+            (long long)shape[ROPELAB_CHANNEL], VERIFY_MAX_HEAD_DIM);
     if (shape[ROPELAB_CHANNEL] != c->spec->head_dim)
         return refuse(why, "the tensors' heads are not of the description's size");
     const char *problem = ropelab_spec_problem(c->spec);

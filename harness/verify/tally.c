@@ -32,7 +32,8 @@ VECTORISED static void add_row(const row *shared, const token_sums *into) {
         sums.correctly_rounded[i] += (2 * e1 <= spacing_at(t1, output) ? judged : 0) +
                                      (2 * e2 <= spacing_at(t2, output) ? judged : 0);
 
-        const double rounding = (nearest_in(t1, output) - t1) * t1 + (nearest_in(t2, output) - t2) * t2;
+        const double rounding =
+            (nearest_in(t1, output) - t1) * t1 + (nearest_in(t2, output) - t2) * t2;
         const bool counts = (length > least_length) & (r.excess[i] < INFINITY);
         sums.bias.count[i] += counts ? 1 : 0;
         sums.bias.stretch[i] += counts ? r.stretch[i] : 0;
@@ -57,7 +58,8 @@ static void end_token(tally *t, const row *r, const token_sums *sums) {
         position = larger(position, fabs(r->position[axis]));
     const element_bound exact = exact_bound(m->is.output, m->rungs.gain);
     result_bands_add(&t->exact_bands, position, error, exact.of_length + exact.of_value);
-    result_bands_add(&t->standard_bands, position, error, standard_relative_error(m->radius, arc, 1));
+    result_bands_add(&t->standard_bands, position, error,
+                     standard_relative_error(m->radius, arc, 1));
     bias_add(&t->bias, r, sums->bias);
 }
 
@@ -109,8 +111,12 @@ static void tally_tokens(tally *t, const model *m, int64_t first, int64_t end, b
     double *block = aligned_alloc(64, SUM_ARRAYS * n * sizeof *block);
     row r;
     if (block && row_open(&r, m)) {
-        const token_sums sums = {{block, block + n, block + 2 * n}, block + 3 * n, block + 4 * n,
-                                 block + 5 * n, block + 6 * n, block + 7 * n};
+        const token_sums sums = {{block, block + n, block + 2 * n},
+                                 block + 3 * n,
+                                 block + 4 * n,
+                                 block + 5 * n,
+                                 block + 6 * n,
+                                 block + 7 * n};
         /* A model that takes the head for the token has new angles in every row. */
         const int64_t alike = m->is.index == INDEX_OF_TOKEN ? s->heads : 1;
         for (int64_t token = first; token < end; token++)

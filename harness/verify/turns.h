@@ -6,9 +6,9 @@
 #include "verify/unwrap.h"
 
 typedef struct {
-    bool kept;      /* some one gain accounts for the length of every pair */
-    bool own_gain;  /* the model's does */
-    estimate gain;  /* if kept */
+    bool kept;     /* some one gain accounts for the length of every pair */
+    bool own_gain; /* the model's does */
+    estimate gain; /* if kept */
 } lengths;
 
 lengths lengths_measure(const model *m, row_set rows);

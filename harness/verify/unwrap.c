@@ -195,7 +195,8 @@ bool phase_solve_linear(const reading *readings, const double *slopes, int64_t c
     return phase_solve(&(phase_problem){readings, count, linear_angles, &l}, range, found);
 }
 
-bool phases_agree_linear(const reading *readings, const double *slopes, int64_t count, double value) {
+bool phases_agree_linear(const reading *readings, const double *slopes, int64_t count,
+                         double value) {
     fitness f = {.agrees = true};
     for (int64_t k = 0; k < count && f.agrees; k++)
         add_residual(&f, readings[k], value * slopes[k]);

@@ -36,6 +36,7 @@ bool phase_solve(const phase_problem *problem, value_range range, estimate *foun
 /* The same where the angle of reading k is value·slopes[k]. */
 bool phase_solve_linear(const reading *readings, const double *slopes, int64_t count,
                         value_range range, estimate *found);
-bool phases_agree_linear(const reading *readings, const double *slopes, int64_t count, double value);
+bool phases_agree_linear(const reading *readings, const double *slopes, int64_t count,
+                         double value);
 
 #endif

@@ -47,14 +47,17 @@ bool verify_judge(const verify_case *c, verify_outcome *outcome, reason *why) {
 
 static void add_figures(json_t *answer, const judgement *j) {
     const tally *t = &j->tally;
-    const double elements = 2 * t->judged_pairs, gain = j->model.rungs.gain * (1 + bias_mean(&t->bias));
+    const double elements = 2 * t->judged_pairs,
+                 gain = j->model.rungs.gain * (1 + bias_mean(&t->bias));
     json_object_update_new(
-        answer, json_pack("{s:s, s:b, s:I, s:I, s:o, s:o, s:o}", "precision", ropelab_dtype_name(j->subject.work),
-                          "precision_inferred", j->subject.inferred, "pairs", (json_int_t)(t->rows * j->model.rungs.pairs),
-                          "skipped_pairs", (json_int_t)t->skipped_pairs, "rms_error",
-                          result_measure(sqrt(t->squared_error / elements)), "fitted_gain",
-                          result_number(t->bias.pairs ? to_digits(gain, 7) : NAN), "correctly_rounded",
-                          result_measure(t->correctly_rounded / elements)));
+        answer,
+        json_pack("{s:s, s:b, s:I, s:I, s:o, s:o, s:o}", "precision",
+                  ropelab_dtype_name(j->subject.work), "precision_inferred", j->subject.inferred,
+                  "pairs", (json_int_t)(t->rows * j->model.rungs.pairs), "skipped_pairs",
+                  (json_int_t)t->skipped_pairs, "rms_error",
+                  result_measure(sqrt(t->squared_error / elements)), "fitted_gain",
+                  result_number(t->bias.pairs ? to_digits(gain, 7) : NAN), "correctly_rounded",
+                  result_measure(t->correctly_rounded / elements)));
 }
 
 static const char *conclude_sound(json_t *answer, judgement *j) {
@@ -63,22 +66,27 @@ static const char *conclude_sound(json_t *answer, judgement *j) {
     model shown = j->model;
     shown.exactly = j->grade == GRADE_EXACT;
     if (rows.count > 0)
-        json_object_set_new(answer, "worst", worst_json(&shown, (shown.exactly ? j->tally.exact : j->tally.standard).at));
+        json_object_set_new(
+            answer, "worst",
+            worst_json(&shown, (shown.exactly ? j->tally.exact : j->tally.standard).at));
     answer_set_found(answer, &j->model);
     doubt_list_untested(&j->model, rows, answer);
     return doubt_is_decisive(&j->model, rows, answer) ? "inconclusive" : "pass";
 }
 
-static void conclude_wrong(json_t *answer, const judgement *j, const error_places *places, bool diagnosed) {
+static void conclude_wrong(json_t *answer, const judgement *j, const error_places *places,
+                           bool diagnosed) {
     const bool broken = places && places->worst.excess > 1;
-    json_object_set_new(answer, "worst", worst_json(&j->model, (broken ? places->worst : j->tally.standard).at));
+    json_object_set_new(answer, "worst",
+                        worst_json(&j->model, (broken ? places->worst : j->tally.standard).at));
     if (broken) {
         json_object_set_new(answer, "failing_pairs", json_integer(places->failing_pairs));
         json_object_set_new(answer, "stray_channels", json_integer(places->stray_channels));
         json_object_set_new(answer, "where", places_json(places, &j->model));
     }
     if (j->grade == GRADE_STANDARD) {
-        answer_add_finding(answer, "precision", "It meets the standard grade, but not the exact one that was required",
+        answer_add_finding(answer, "precision",
+                           "It meets the standard grade, but not the exact one that was required",
                            "float32 angles, or tables and products in the tensor's dtype");
         answer_set_found(answer, &j->model);
     } else if (diagnosed) {
@@ -96,8 +104,10 @@ static uint64_t input_hash(const judgement *j) {
     return hash;
 }
 
-static json_t *conclude(judgement *j, answer_request request, const error_places *places, bool sound) {
-    json_t *answer = json_pack("{s:s, s:n, s:[], s:{}, s:[], s:[]}", "verdict", "fail", "grade", "faults", "found", "findings", "untested");
+static json_t *conclude(judgement *j, answer_request request, const error_places *places,
+                        bool sound) {
+    json_t *answer = json_pack("{s:s, s:n, s:[], s:{}, s:[], s:[]}", "verdict", "fail", "grade",
+                               "faults", "found", "findings", "untested");
     add_figures(answer, j);
     const char *verdict = "fail";
     if (sound)
@@ -109,8 +119,8 @@ static json_t *conclude(judgement *j, answer_request request, const error_places
     if (grade)
         json_object_set_new(answer, "grade", json_string(grade));
     if (request.accuracy)
-        *request.accuracy = (result_accuracy){.input_hash = input_hash(j),
-                                              .output_hash = j->tally.after_hash, .bands = bands_of(j)};
+        *request.accuracy = (result_accuracy){
+            .input_hash = input_hash(j), .output_hash = j->tally.after_hash, .bands = bands_of(j)};
     return answer;
 }
 

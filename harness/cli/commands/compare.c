@@ -12,8 +12,9 @@ static json_t *run(const invocation *in, exit_status *status, reason *why) {
 const command compare_command = {
     .name = "compare",
     .summary = "How do two implementations' outputs differ, and which is wrong?",
-    .example = "ropelab compare mine.npy theirs.npy --layout bhtd --offset 4096\n"
-               "ropelab compare mine.npy theirs.npy --input q.npy --layout bhtd --config config.json",
+    .example =
+        "ropelab compare mine.npy theirs.npy --layout bhtd --offset 4096\n"
+        "ropelab compare mine.npy theirs.npy --input q.npy --layout bhtd --config config.json",
     .operands = "A B",
     .min_operands = 2,
     .max_operands = 2,

@@ -35,11 +35,16 @@ void no_rotation(branch *b) {
         h.leaves_copies = !seen.blanks;
         h.leaves_blanks = seen.blanks;
         if (seen.blanks)
-            propose(b, &h, (claim){"unwritten", FIXED, "the kernel did not run, wrote elsewhere, or was not waited for"},
+            propose(b, &h,
+                    (claim){"unwritten", FIXED,
+                            "the kernel did not run, wrote elsewhere, or was not waited for"},
                     "It leaves zeros or NaNs");
         else
-            propose(b, &h, (claim){"unrotated", FIXED, "the frequencies or the positions are all zero, or the result was dropped"},
-                    "It leaves the input as it was");
+            propose(
+                b, &h,
+                (claim){"unrotated", FIXED,
+                        "the frequencies or the positions are all zero, or the result was dropped"},
+                "It leaves the input as it was");
     }
     h = b->model->is;
     h.frequency = branch_keep(b, b->model->rungs.pairs * sizeof(double));
@@ -50,50 +55,64 @@ void no_rotation(branch *b) {
 static const char *pairing_phrase(ropelab_pairing pairing) {
     if (pairing == ROPELAB_HALF)
         return "pairs each channel with one half the slice away (half)";
-    return pairing == ROPELAB_ADJACENT ? "pairs neighbouring channels (adjacent)"
-                                       : "reads neighbouring channels and writes them as two halves (adjacent-to-half)";
+    return pairing == ROPELAB_ADJACENT
+               ? "pairs neighbouring channels (adjacent)"
+               : "reads neighbouring channels and writes them as two halves (adjacent-to-half)";
 }
 
 void other_pairing(branch *b) {
     const ropelab_pairing described = b->model->is.spec.pairing;
     hypothesis h = b->model->is;
     for (h.spec.pairing = ROPELAB_ADJACENT; h.spec.pairing < ROPELAB_PAIRINGS; h.spec.pairing++) {
-        const bool reorders = h.spec.pairing == ROPELAB_ADJACENT_TO_HALF || described == ROPELAB_ADJACENT_TO_HALF;
-        const char *cause = reorders ? "the rotated parts were concatenated where they should be interleaved, or the reverse"
-                                     : "code from the other convention. It is right only if the q and k weights were permuted to match";
+        const bool reorders =
+            h.spec.pairing == ROPELAB_ADJACENT_TO_HALF || described == ROPELAB_ADJACENT_TO_HALF;
+        const char *cause = reorders ? "the rotated parts were concatenated where they should be "
+                                       "interleaved, or the reverse"
+                                     : "code from the other convention. It is right only if the q "
+                                       "and k weights were permuted to match";
         if (h.spec.pairing != described)
             propose(b, &h, (claim){"pairing", FIXED, cause}, "It %s; the description says %s",
                     pairing_phrase(h.spec.pairing), ropelab_pairing_name(described));
     }
     h.spec.pairing = ROPELAB_ADJACENT_TO_HALF;
     h.half_to_adjacent = true;
-    propose(b, &h, (claim){"pairing", FIXED, "the rotated parts were interleaved where they should be concatenated"},
-            "It reads two halves and writes them as neighbours; the description says %s", ropelab_pairing_name(described));
+    propose(b, &h,
+            (claim){"pairing", FIXED,
+                    "the rotated parts were interleaved where they should be concatenated"},
+            "It reads two halves and writes them as neighbours; the description says %s",
+            ropelab_pairing_name(described));
 }
 
 static void propose_slice(branch *b, const hypothesis *h, const char *note) {
     const ropelab_spec *was = &b->model->is.spec, *is = &h->spec;
-    const char *cause = is->rotary_dim == is->head_dim ? "partial_rotary_factor, rotary_pct or rotary_dim was ignored"
-                        : is->rotary_dim == was->rotary_dim ? "the rotated and the plain part are in the other order"
-                        : "a count of pairs taken for one of channels, or another model's rotary width";
+    const char *cause =
+        is->rotary_dim == is->head_dim
+            ? "partial_rotary_factor, rotary_pct or rotary_dim was ignored"
+        : is->rotary_dim == was->rotary_dim
+            ? "the rotated and the plain part are in the other order"
+            : "a count of pairs taken for one of channels, or another model's rotary width";
     propose(b, h, (claim){"rotary-dim", ONE_NUMBER, cause},
-            "It rotates channels %lld-%lld%s; the description says %lld-%lld", (long long)is->rotary_start,
-            (long long)(is->rotary_start + is->rotary_dim - 1), note, (long long)was->rotary_start,
-            (long long)(was->rotary_start + was->rotary_dim - 1));
+            "It rotates channels %lld-%lld%s; the description says %lld-%lld",
+            (long long)is->rotary_start, (long long)(is->rotary_start + is->rotary_dim - 1), note,
+            (long long)was->rotary_start, (long long)(was->rotary_start + was->rotary_dim - 1));
 }
 
 /* A slice of another width has a ladder of its own, unless the table was made first. */
 static void propose_slices(branch *b, int64_t start, int64_t width) {
     const ropelab_spec *was = &b->model->is.spec;
     const ropelab_schedule_kind kind = was->schedule.kind;
-    const bool listed = kind == ROPELAB_LONGROPE || kind == ROPELAB_CUSTOM || was->axes.kind == ROPELAB_AXIS_CUSTOM;
-    if ((start == was->rotary_start && width == was->rotary_dim) || (listed && width > was->rotary_dim))
+    const bool listed =
+        kind == ROPELAB_LONGROPE || kind == ROPELAB_CUSTOM || was->axes.kind == ROPELAB_AXIS_CUSTOM;
+    if ((start == was->rotary_start && width == was->rotary_dim) ||
+        (listed && width > was->rotary_dim))
         return;
     hypothesis h = b->model->is;
     h.spec.rotary_start = start;
     h.spec.rotary_dim = width;
     if (kind == ROPELAB_PROPORTIONAL && width == 2 * was->schedule.moving_pairs)
-        h.spec.schedule = (ropelab_schedule){.kind = was->schedule.factor ? ROPELAB_LINEAR : ROPELAB_PLAIN, .factor = was->schedule.factor};
+        h.spec.schedule =
+            (ropelab_schedule){.kind = was->schedule.factor ? ROPELAB_LINEAR : ROPELAB_PLAIN,
+                               .factor = was->schedule.factor};
     propose_slice(b, &h, "");
     h.spec.theta = pow(was->theta, (double)width / (double)was->rotary_dim);
     const bool only_stops_early = was->pairing == ROPELAB_ADJACENT && width < was->rotary_dim;
@@ -131,7 +150,8 @@ void other_slice(branch *b) {
          * halve the head are the likeliest, and come first. */
         for (int likely = 1; likely >= 0; likely--)
             for (int64_t width = (channels - start) & -2; start + width >= seen.end; width -= 2)
-                if (likely == (channels % width == 0 || width == was->rotary_dim || start + width == channels))
+                if (likely == (channels % width == 0 || width == was->rotary_dim ||
+                               start + width == channels))
                     propose_slices(b, start, width);
     }
     if (was->pairing == ROPELAB_HALF)
@@ -145,10 +165,15 @@ void untouched_region(branch *b) {
     hypothesis copying = b->model->is, blanking = b->model->is;
     copying.leaves_copies = blanking.leaves_blanks = true;
     if (seen.copies)
-        propose(b, &copying, (claim){"unrotated", A_REGION, "a loop stops early: a vector loop's tail, or too small a count of heads, rows or tokens"},
+        propose(b, &copying,
+                (claim){"unrotated", A_REGION,
+                        "a loop stops early: a vector loop's tail, or too small a count of heads, "
+                        "rows or tokens"},
                 "It leaves the input as it was");
     if (seen.blanks)
-        propose(b, &blanking, (claim){"unwritten", A_REGION, "a loop or a grid that stops early, a wrong output stride, or an overflow"},
+        propose(b, &blanking,
+                (claim){"unwritten", A_REGION,
+                        "a loop or a grid that stops early, a wrong output stride, or an overflow"},
                 "It leaves zeros or NaNs");
 }
 
@@ -166,15 +191,24 @@ static void propose_wirings(branch *b, const miswiring *list, int count) {
 }
 
 void broken_wiring(branch *b) {
-    static const char in_place[] = "it works in place, and stores one result before it has read both inputs";
-    static const char no_minus[] = "a sign in the rotation is wrong, such as the minus in rotate_half";
+    static const char in_place[] =
+        "it works in place, and stores one result before it has read both inputs";
+    static const char no_minus[] =
+        "a sign in the rotation is wrong, such as the minus in rotate_half";
     static const miswiring list[] = {
-        {WIRED_FIRST_OVERWRITTEN, "aliasing", "Each pair's second output is computed from its first output, not its first input", in_place},
-        {WIRED_SECOND_OVERWRITTEN, "aliasing", "Each pair's first output is computed from its second output, not its second input", in_place},
-        {WIRED_FOR_OTHER_PAIRING, "table-index", "A pair's two channels get different angles, from a table laid out for the other pairing",
+        {WIRED_FIRST_OVERWRITTEN, "aliasing",
+         "Each pair's second output is computed from its first output, not its first input",
+         in_place},
+        {WIRED_SECOND_OVERWRITTEN, "aliasing",
+         "Each pair's first output is computed from its second output, not its second input",
+         in_place},
+        {WIRED_FOR_OTHER_PAIRING, "table-index",
+         "A pair's two channels get different angles, from a table laid out for the other pairing",
          "cat(f, f) suits half pairing, and repeat_interleave(f, 2) suits adjacent"},
-        {WIRED_FIRST_SIGN_WRONG, "table-index", "A pair's two channels get opposite angles: the first is a*cos + b*sin", no_minus},
-        {WIRED_SECOND_SIGN_WRONG, "table-index", "A pair's two channels get opposite angles: the second is b*cos - a*sin", no_minus},
+        {WIRED_FIRST_SIGN_WRONG, "table-index",
+         "A pair's two channels get opposite angles: the first is a*cos + b*sin", no_minus},
+        {WIRED_SECOND_SIGN_WRONG, "table-index",
+         "A pair's two channels get opposite angles: the second is b*cos - a*sin", no_minus},
     };
     if (!b->lengths.kept || branch_ends_with(b, FIXED))
         propose_wirings(b, list, COUNT(list));
@@ -184,11 +218,16 @@ void other_entries(branch *b) {
     static const char off_by_one[] = "an index into the frequencies is off by one";
     static const miswiring list[] = {
         {WIRED_TO_NEXT, "table-index", "Each pair takes the angle of the next", off_by_one},
-        {WIRED_TO_PREVIOUS, "table-index", "Each pair takes the angle of the one before", off_by_one},
-        {WIRED_IN_REVERSE, "table-index", "The pairs take their angles in reverse order", "the frequencies rise where they should fall"},
-        {WIRED_TO_HALF_INDEX, "table-index", "Pair i takes the angle of pair i/2", "a table that repeats each entry is read by pair"},
-        {WIRED_TO_DOUBLE_INDEX, "table-index", "Pair i takes the angle of pair 2i", "a table is read by channel where it should be by pair"},
-        {WIRED_SINE_FOR_COSINE, "table-index", "It reads the sine for the cosine, and the reverse", "the two tables are passed in the wrong order"},
+        {WIRED_TO_PREVIOUS, "table-index", "Each pair takes the angle of the one before",
+         off_by_one},
+        {WIRED_IN_REVERSE, "table-index", "The pairs take their angles in reverse order",
+         "the frequencies rise where they should fall"},
+        {WIRED_TO_HALF_INDEX, "table-index", "Pair i takes the angle of pair i/2",
+         "a table that repeats each entry is read by pair"},
+        {WIRED_TO_DOUBLE_INDEX, "table-index", "Pair i takes the angle of pair 2i",
+         "a table is read by channel where it should be by pair"},
+        {WIRED_SINE_FOR_COSINE, "table-index", "It reads the sine for the cosine, and the reverse",
+         "the two tables are passed in the wrong order"},
     };
     propose_wirings(b, list, COUNT(list));
 
@@ -197,5 +236,6 @@ void other_entries(branch *b) {
         return;
     const double rung = pow(h.spec.theta, 2 / (double)h.spec.rotary_dim);
     h.spec.schedule = (ropelab_schedule){.kind = ROPELAB_LINEAR, .factor = rung};
-    propose(b, &h, (claim){"table-index", FIXED, off_by_one}, "Pair i takes the frequency of pair i + 1");
+    propose(b, &h, (claim){"table-index", FIXED, off_by_one},
+            "Pair i takes the frequency of pair i + 1");
 }

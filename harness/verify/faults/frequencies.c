@@ -11,7 +11,8 @@ int values_to_try(branch *b, const hypothesis *h, parameter p, double values[MOS
     /* An error that every token repeats makes the estimate look surer than it is. */
     const bool rough = p.differences_only || h->narrow_steps;
     const double candidates[] = {rough ? to_digits(found.best, 1) : found.tidy,
-                                 rough ? to_digits(found.best, 2) : found.tidy, found.tidy, found.best};
+                                 rough ? to_digits(found.best, 2) : found.tidy, found.tidy,
+                                 found.best};
     int count = 0;
     for (int k = 0; k < MOST_VALUES; k++)
         if (k == 0 || candidates[k] != candidates[k - 1])
@@ -22,8 +23,8 @@ int values_to_try(branch *b, const hypothesis *h, parameter p, double values[MOS
 static void propose_gain(branch *b, double gain, int freedom, const char *cause) {
     hypothesis h = b->model->is;
     h.spec.gain = gain;
-    propose(b, &h, (claim){"gain", freedom, cause}, "It scales the result by %.6g; the description says %.6g", gain,
-            b->model->rungs.gain);
+    propose(b, &h, (claim){"gain", freedom, cause},
+            "It scales the result by %.6g; the description says %.6g", gain, b->model->rungs.gain);
 }
 
 void other_gain(branch *b) {
@@ -31,29 +32,40 @@ void other_gain(branch *b) {
     hypothesis h = b->model->is;
     h.scales_other_channels = true;
     if (described != 1 && h.spec.rotary_dim < h.spec.head_dim)
-        propose(b, &h, (claim){"gain", FIXED, "the attention factor multiplies the whole head instead of the tables"},
+        propose(b, &h,
+                (claim){"gain", FIXED,
+                        "the attention factor multiplies the whole head instead of the tables"},
                 "It scales the channels outside the slice too, by %.6g", described);
     if (b->lengths.own_gain && model_is_rigid(b->model))
         return;
     if (described != 1) {
         propose_gain(b, 1, FIXED, "the schedule's attention factor (mscale) is not applied");
-        propose_gain(b, described * described, FIXED, "the attention factor is applied twice, as when both the caller and the kernel apply it");
-        propose_gain(b, 1 / described, FIXED, "it divides by the attention factor; the backward pass is the transpose, not the inverse");
+        propose_gain(b, described * described, FIXED,
+                     "the attention factor is applied twice, as when both the caller and the "
+                     "kernel apply it");
+        propose_gain(b, 1 / described, FIXED,
+                     "it divides by the attention factor; the backward pass is the transpose, not "
+                     "the inverse");
     }
     if (!b->lengths.kept)
         return;
     const double gain = b->lengths.gain.best;
-    propose_gain(b, gain, ONE_NUMBER, "another formula for the attention factor, or a softmax scale folded in");
+    propose_gain(b, gain, ONE_NUMBER,
+                 "another formula for the attention factor, or a softmax scale folded in");
     h.spec.gain = gain;
     if (h.spec.rotary_dim < h.spec.head_dim)
-        propose(b, &h, (claim){"gain", ONE_NUMBER, "a softmax scale folded in"}, "It scales the whole head by %.6g", gain);
+        propose(b, &h, (claim){"gain", ONE_NUMBER, "a softmax scale folded in"},
+                "It scales the whole head by %.6g", gain);
 }
 
 void other_direction(branch *b) {
     hypothesis h = b->model->is;
     h.spec.clockwise = !h.spec.clockwise;
-    propose(b, &h, (claim){"direction", FIXED, "the sine's sign is flipped, or the forward and the backward pass are exchanged"},
-            "It turns every pair the opposite way");
+    propose(
+        b, &h,
+        (claim){"direction", FIXED,
+                "the sine's sign is flipped, or the forward and the backward pass are exchanged"},
+        "It turns every pair the opposite way");
 }
 
 static bool nearly(double a, double b) {
@@ -67,7 +79,8 @@ static const char *theta_cause(const ropelab_spec *was, double theta) {
     if (theta == 10000)
         return "rope_theta was not read, and the default of 10000 was used";
     if (nearly(theta, sqrt(was->theta)) || nearly(theta, was->theta * was->theta))
-        return "the exponent is out by a factor of 2; it is -2i/R for pair i of a slice of R channels";
+        return "the exponent is out by a factor of 2; it is -2i/R for pair i of a slice of R "
+               "channels";
     return "another model's or another layer type's rope_theta";
 }
 
@@ -80,10 +93,12 @@ void fitted_theta(branch *b) {
     const int count = values_to_try(b, &h, theta_parameter(was->theta), values);
     for (int k = 0; k < count; k++) {
         /* Dynamic NTK at another length raises the base too, and seldom to a round number. */
-        const bool stale = was->schedule.kind == ROPELAB_DYNAMIC && values[k] > was->theta && digits_of(values[k]) > 1;
+        const bool stale = was->schedule.kind == ROPELAB_DYNAMIC && values[k] > was->theta &&
+                           digits_of(values[k]) > 1;
         h.spec.theta = values[k];
         if (values[k] != was->theta)
-            propose(b, &h, (claim){"theta", stale ? A_REGION : ONE_NUMBER, theta_cause(was, values[k])},
+            propose(b, &h,
+                    (claim){"theta", stale ? A_REGION : ONE_NUMBER, theta_cause(was, values[k])},
                     "It uses theta %.8g; the description says %.10g", values[k], was->theta);
     }
 }

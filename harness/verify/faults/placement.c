@@ -12,17 +12,21 @@ void transposed_output(branch *b) {
     const int64_t *shape = h.after.shape;
     int64_t *stride = h.after.stride;
     const bool heads_first = stride[ROPELAB_HEAD] > stride[ROPELAB_TOKEN];
-    const int outer = heads_first ? ROPELAB_HEAD : ROPELAB_TOKEN, inner = heads_first ? ROPELAB_TOKEN : ROPELAB_HEAD;
+    const int outer = heads_first ? ROPELAB_HEAD : ROPELAB_TOKEN,
+              inner = heads_first ? ROPELAB_TOKEN : ROPELAB_HEAD;
     if (shape[outer] < 2 || shape[inner] < 2 || stride[outer] != shape[inner] * stride[inner])
         return;
     stride[outer] = stride[inner];
     stride[inner] *= shape[outer];
-    propose(b, &h, (claim){"layout", FIXED, "a reshape where a transpose is needed, or AFTER was dumped in another layout"},
+    propose(b, &h,
+            (claim){"layout", FIXED,
+                    "a reshape where a transpose is needed, or AFTER was dumped in another layout"},
             "Its output has the head and token axes in the other order");
 }
 
 void other_token_axis(branch *b) {
-    static const char swapped[] = "the tensor is in one layout and the kernel expects another, such as bthd for bhtd";
+    static const char swapped[] =
+        "the tensor is in one layout and the kernel expects another, such as bthd for bhtd";
     static const struct {
         token_index index;
         bool of_heads, of_tokens; /* the axes that need more than one entry; else the batch */
@@ -32,8 +36,10 @@ void other_token_axis(branch *b) {
         {INDEX_OF_BATCH, false, false, "It takes the batch row's index for the token's"},
         {INDEX_HT_READ_AS_TH, true, true, "It reads memory that is [head, token] as [token, head]"},
         {INDEX_TH_READ_AS_HT, true, true, "It reads memory that is [token, head] as [head, token]"},
-        {INDEX_BT_READ_AS_TB, false, true, "It reads memory that is [batch, token] as [token, batch]"},
-        {INDEX_TB_READ_AS_BT, false, true, "It reads memory that is [token, batch] as [batch, token]"},
+        {INDEX_BT_READ_AS_TB, false, true,
+         "It reads memory that is [batch, token] as [token, batch]"},
+        {INDEX_TB_READ_AS_BT, false, true,
+         "It reads memory that is [token, batch] as [batch, token]"},
     };
     const subject *s = b->subject;
     hypothesis h = b->model->is;
@@ -44,21 +50,27 @@ void other_token_axis(branch *b) {
     }
 }
 
-static const char wrong_sections[] = "the axes' order, their sections, or whether they take turns, differs from the model's";
+static const char wrong_sections[] =
+    "the axes' order, their sections, or whether they take turns, differs from the model's";
 
 static void propose_axis_orders(branch *b) {
     const int axes = b->model->rungs.axes;
     for (int one = 0; one < axes; one++) {
         hypothesis h = b->model->is;
         memset(h.axis_source, one, sizeof h.axis_source);
-        propose(b, &h, (claim){"axes", FIXED, "the kernel knows one position a token; text alone would not show it"},
+        propose(b, &h,
+                (claim){"axes", FIXED,
+                        "the kernel knows one position a token; text alone would not show it"},
                 "Every pair takes its position from axis %d", one);
         for (int other = one + 1; other < axes; other++) {
             h = b->model->is;
             h.axis_source[one] = (uint8_t)other;
             h.axis_source[other] = (uint8_t)one;
-            propose(b, &h, (claim){"axes", FIXED, "the positions are stacked in another order, such as columns before rows"},
-                    "Position axes %d and %d are swapped", one, other);
+            propose(
+                b, &h,
+                (claim){"axes", FIXED,
+                        "the positions are stacked in another order, such as columns before rows"},
+                "Position axes %d and %d are swapped", one, other);
         }
     }
 }
@@ -74,9 +86,11 @@ void other_axes(branch *b) {
     propose_axis_orders(b);
     hypothesis h = b->model->is;
     const ropelab_axes_kind was = h.spec.axes.kind;
-    for (h.spec.axes.kind = ROPELAB_AXIS_LADDERS; h.spec.axes.kind < ROPELAB_AXIS_CUSTOM; h.spec.axes.kind++)
+    for (h.spec.axes.kind = ROPELAB_AXIS_LADDERS; h.spec.axes.kind < ROPELAB_AXIS_CUSTOM;
+         h.spec.axes.kind++)
         if (h.spec.axes.kind != was)
-            propose(b, &h, (claim){"axes", FIXED, wrong_sections}, "It gives pairs their axes %s; the description says %s",
+            propose(b, &h, (claim){"axes", FIXED, wrong_sections},
+                    "It gives pairs their axes %s; the description says %s",
                     phrases[h.spec.axes.kind], phrases[was]);
 }
 
@@ -84,13 +98,17 @@ static void propose_shift(branch *b, double shift, int freedom) {
     hypothesis h = b->model->is;
     const double first = position_at(&h.positions, 0, 0, 0);
     h.shift = shift;
-    const char *cause = first + shift == 0 && fabs(shift) > 1 ? "the length of the cache is not added to the positions"
-                        : fabs(shift) == (double)b->subject->tokens && fabs(shift) > 1 ? "the cache's length is read on the wrong side of its update"
-                        : fabs(shift) == 1 ? "counting from 1, or a start token counted on one side only"
-                                           : "a wrong cache length, or padding that is counted on one side only";
+    const char *cause = first + shift == 0 && fabs(shift) > 1
+                            ? "the length of the cache is not added to the positions"
+                        : fabs(shift) == (double)b->subject->tokens && fabs(shift) > 1
+                            ? "the cache's length is read on the wrong side of its update"
+                        : fabs(shift) == 1
+                            ? "counting from 1, or a start token counted on one side only"
+                            : "a wrong cache length, or padding that is counted on one side only";
     if (shift != 0)
-        propose(b, &h, (claim){"offset", freedom, cause}, "Every position is out by %+.10g: the first is %.10g, not %.10g",
-                shift, first + shift, first);
+        propose(b, &h, (claim){"offset", freedom, cause},
+                "Every position is out by %+.10g: the first is %.10g, not %.10g", shift,
+                first + shift, first);
 }
 
 void usual_offsets(branch *b) {
@@ -111,17 +129,24 @@ void usual_positions(branch *b) {
         h.positions.offset += given.row_offsets ? given.row_offsets[0] : 0;
         h.positions.row_offsets = NULL;
         h.positions.batch_stride = 0;
-        propose(b, &h, (claim){"positions", FIXED, "the positions are indexed by token alone, which shows once rows are padded or cached differently"},
+        propose(b, &h,
+                (claim){"positions", FIXED,
+                        "the positions are indexed by token alone, which shows once rows are "
+                        "padded or cached differently"},
                 "Every batch row gets the positions of row 0");
     }
     h.positions = (ropelab_positions){0};
     if (given.values || given.row_offsets)
-        propose(b, &h, (claim){"positions", FIXED, "the given positions are ignored, and with them any padding, packing or cache"},
-                "It counts 0, 1, 2, ... along every row");
+        propose(
+            b, &h,
+            (claim){"positions", FIXED,
+                    "the given positions are ignored, and with them any padding, packing or cache"},
+            "It counts 0, 1, 2, ... along every row");
     h.positions = given;
     h.index = INDEX_OF_FIRST_TOKEN;
     if (s->tokens > 1)
-        propose(b, &h, (claim){"positions", FIXED, "code for one-token decode was given several tokens"},
+        propose(b, &h,
+                (claim){"positions", FIXED, "code for one-token decode was given several tokens"},
                 "Every token gets the position of its row's first");
 }
 
@@ -172,7 +197,8 @@ void fitted_axes(branch *b) {
     }
     hypothesis h = b->model->is;
     h.axis = axis;
-    propose(b, &h, (claim){"axes", A_LIST, wrong_sections}, "Pair by pair, it follows the axes %s", digits);
+    propose(b, &h, (claim){"axes", A_LIST, wrong_sections}, "Pair by pair, it follows the axes %s",
+            digits);
 }
 
 /* Fills used[axis][batch][token]. The sample goes first, so that a wrong idea fails early. */
@@ -182,7 +208,8 @@ static bool fit_every_position(branch *b, double *used) {
     const double radius = search_radius(b);
     double drift = 0, position[ROPELAB_MAX_AXES];
     for (int64_t k = 0; k < tokens; k++) {
-        if (!fit_position(b->model, (row_index){k / s->tokens, 0, k % s->tokens}, radius, &drift, position))
+        if (!fit_position(b->model, (row_index){k / s->tokens, 0, k % s->tokens}, radius, &drift,
+                          position))
             return false;
         for (int axis = 0; axis < b->model->rungs.axes; axis++)
             used[axis * tokens + k] = position[axis];
@@ -213,15 +240,17 @@ static moved_tokens compare_positions(const model *m, const ropelab_positions *u
     for (int64_t k = 0; k < s->batches * s->tokens * m->rungs.axes; k++) {
         const int axis = (int)(k % m->rungs.axes);
         const int64_t batch = k / m->rungs.axes / s->tokens, token = k / m->rungs.axes % s->tokens;
-        const double is = position_at(used, axis, batch, token), was = position_at(&m->is.positions, axis, batch, token);
+        const double is = position_at(used, axis, batch, token),
+                     was = position_at(&m->is.positions, axis, batch, token);
         for (int j = 0; j < 2; j++) {
             const double spacing = spacing_at(was, format_of(types[j]->digits));
             moved.narrow[j] &= narrowed(is, types[j]) == is && fabs(is - was) <= 2 * spacing;
         }
         const size_t length = strlen(moved.examples);
         if (is != was && moved.count++ < 3)
-            snprintf(moved.examples + length, sizeof moved.examples - length, "%s%.10g for %.10g at row %lld, token %lld",
-                     length ? "; " : "", is, was, (long long)batch, (long long)token);
+            snprintf(moved.examples + length, sizeof moved.examples - length,
+                     "%s%.10g for %.10g at row %lld, token %lld", length ? "; " : "", is, was,
+                     (long long)batch, (long long)token);
     }
     return moved;
 }
@@ -229,20 +258,28 @@ static moved_tokens compare_positions(const model *m, const ropelab_positions *u
 void fitted_positions(branch *b) {
     const subject *s = b->subject;
     hypothesis h = b->model->is;
-    if (!branch_ends_with(b, A_LIST) || !branch_wants(b, A_LIST) || b->search->best.count || !positions_untouched(&h) ||
-        h.narrow_steps || h.wiring != WIRED_SOUNDLY || !b->lengths.own_gain || !sample_has_positions(b))
+    if (!branch_ends_with(b, A_LIST) || !branch_wants(b, A_LIST) || b->search->best.count ||
+        !positions_untouched(&h) || h.narrow_steps || h.wiring != WIRED_SOUNDLY ||
+        !b->lengths.own_gain || !sample_has_positions(b))
         return;
     const int64_t tokens = s->batches * s->tokens;
     double *used = branch_keep(b, b->model->rungs.axes * tokens * sizeof *used);
     if (!used || !fit_every_position(b, used))
         return;
-    h.positions = (ropelab_positions){.values = used, .axis_stride = tokens, .batch_stride = s->tokens};
+    h.positions =
+        (ropelab_positions){.values = used, .axis_stride = tokens, .batch_stride = s->tokens};
     const moved_tokens moved = compare_positions(b->model, &h.positions);
     if (moved.narrow[0] || moved.narrow[1])
-        propose(b, &h, (claim){"precision", A_LIST, "the positions are counted in the model's dtype; keep them as integers"},
-                "Its positions are %s numbers: %s", moved.narrow[0] ? "bf16" : "f16", moved.examples);
+        propose(b, &h,
+                (claim){"precision", A_LIST,
+                        "the positions are counted in the model's dtype; keep them as integers"},
+                "Its positions are %s numbers: %s", moved.narrow[0] ? "bf16" : "f16",
+                moved.examples);
     else
-        propose(b, &h, (claim){"positions", A_LIST, "padding, packing or each row's cache length is handled differently, or a table is too short"},
+        propose(b, &h,
+                (claim){"positions", A_LIST,
+                        "padding, packing or each row's cache length is handled differently, or a "
+                        "table is too short"},
                 "It uses other positions for %lld of %lld: %s", (long long)moved.count,
                 (long long)tokens * b->model->rungs.axes, moved.examples);
 }

@@ -12,12 +12,15 @@ typedef struct {
 
 enum { OPERANDS = NARROW_POSITION | NARROW_FREQUENCY, PRODUCT = OPERANDS | NARROW_ANGLE };
 
-static const char cast_module[] = "the rotary module was cast with the model, and its inv_freq buffer with it; keep that in float32";
-static const char all_narrow[] = "the tables are computed in the model's dtype, or under autocast; compute them in float32";
+static const char cast_module[] = "the rotary module was cast with the model, and its inv_freq "
+                                  "buffer with it; keep that in float32";
+static const char all_narrow[] =
+    "the tables are computed in the model's dtype, or under autocast; compute them in float32";
 
 static void propose_narrowing(branch *b, narrowing n, const narrow_type *type) {
     hypothesis h = b->model->is;
-    const bool one_plain_ladder = h.spec.schedule.kind == ROPELAB_PLAIN && h.spec.axes.kind != ROPELAB_AXIS_LADDERS;
+    const bool one_plain_ladder =
+        h.spec.schedule.kind == ROPELAB_PLAIN && h.spec.axes.kind != ROPELAB_AXIS_LADDERS;
     if (h.narrow_steps || (n.steps & NARROW_POWER && !one_plain_ladder) ||
         (n.steps != NARROW_TABLE && model_has_tables(b->model)))
         return;
@@ -37,7 +40,10 @@ void narrow_results(branch *b) {
         if (!is_coarser(types[k], h.output) || !tensor_fits(&h.after, types[k]->digits))
             continue;
         h.work = h.output = types[k]->digits;
-        propose(b, &h, (claim){"precision", FIXED, "the work is done in a narrower type. If that is intended, declare it with --precision"},
+        propose(b, &h,
+                (claim){"precision", FIXED,
+                        "the work is done in a narrower type. If that is intended, declare it with "
+                        "--precision"},
                 "It rounds its results to %s", types[k]->name);
         return;
     }
@@ -45,7 +51,8 @@ void narrow_results(branch *b) {
 
 void narrow_tables(branch *b) {
     static const narrowing list[] = {
-        {NARROW_TABLE, "its cosines and sines", "the tables are cached in a narrower type than the tensors'"},
+        {NARROW_TABLE, "its cosines and sines",
+         "the tables are cached in a narrower type than the tensors'"},
         {NARROW_TABLE | NARROW_FREQUENCY, "its frequencies, cosines and sines", cast_module},
         {NARROW_TABLE | PRODUCT, "positions, frequencies, angles, cosines and sines", all_narrow},
         {NARROW_TABLE | PRODUCT | NARROW_POWER, "every step of its tables", all_narrow},
@@ -59,8 +66,10 @@ void narrow_tables(branch *b) {
 }
 
 void narrow_angles(branch *b) {
-    static const char cast_positions[] = "the positions are made in, or cast to, the model's dtype; keep them in float32 or as integers";
-    static const char tensor_cores[] = "the outer product of positions and frequencies runs as a reduced-precision matmul; multiply elementwise";
+    static const char cast_positions[] = "the positions are made in, or cast to, the model's "
+                                         "dtype; keep them in float32 or as integers";
+    static const char tensor_cores[] = "the outer product of positions and frequencies runs as a "
+                                       "reduced-precision matmul; multiply elementwise";
     static const narrowing list[] = {
         {NARROW_POSITION, "its positions", cast_positions},
         {NARROW_FREQUENCY, "its frequencies", cast_module},
@@ -81,7 +90,8 @@ void narrow_angles(branch *b) {
     enum { USUAL = 5, OPERANDS_ROW = 3 };
     const bool last = branch_ends_with(b, FIXED);
     for (int k = 0; k < (last ? COUNT(list) : USUAL); k++) {
-        const bool matmul = k == OPERANDS_ROW; /* where TF32 is likelier than f16, which it resembles */
+        const bool matmul =
+            k == OPERANDS_ROW; /* where TF32 is likelier than f16, which it resembles */
         propose_narrowing(b, list[k], &narrow_bf16);
         if (!matmul)
             propose_narrowing(b, list[k], &narrow_f16);

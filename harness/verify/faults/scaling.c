@@ -17,19 +17,30 @@ static void propose_variants(branch *b) {
     ropelab_schedule *s = &h.spec.schedule;
     if (s->kind == ROPELAB_YARN) {
         s->untruncated = !s->untruncated;
-        propose(b, &h, (claim){"scaling", FIXED, "the config's `truncate` is not obeyed; ggml, for one, always truncates"},
-                "It %s the ends of YaRN's ramp to whole pairs", s->untruncated ? "does not round" : "rounds");
+        propose(b, &h,
+                (claim){"scaling", FIXED,
+                        "the config's `truncate` is not obeyed; ggml, for one, always truncates"},
+                "It %s the ends of YaRN's ramp to whole pairs",
+                s->untruncated ? "does not round" : "rounds");
     } else if (s->kind == ROPELAB_LONGROPE) {
         const bool was_long = s->sequence_length > s->original_length;
         s->sequence_length = s->original_length + (was_long ? 0 : 1);
-        propose(b, &h, (claim){"scaling", FIXED, "the list is chosen once, or from the call's token count, instead of from its largest position"},
-                "It uses LongRoPE's %s factors where the %s ones apply", was_long ? "short" : "long", was_long ? "long" : "short");
+        propose(b, &h,
+                (claim){"scaling", FIXED,
+                        "the list is chosen once, or from the call's token count, instead of from "
+                        "its largest position"},
+                "It uses LongRoPE's %s factors where the %s ones apply",
+                was_long ? "short" : "long", was_long ? "long" : "short");
     } else if (s->kind == ROPELAB_LLAMA3) {
         const double ends[] = {s->low_freq_factor, s->high_freq_factor};
         for (int k = 0; k < 2; k++) {
             s->low_freq_factor = s->high_freq_factor = ends[k];
-            propose(b, &h, (claim){"scaling", FIXED, "the smooth band between the two wavelengths is left out"},
-                    "It steps from unscaled to scaled frequencies at %g turns, without llama3's ramp", ends[k]);
+            propose(
+                b, &h,
+                (claim){"scaling", FIXED,
+                        "the smooth band between the two wavelengths is left out"},
+                "It steps from unscaled to scaled frequencies at %g turns, without llama3's ramp",
+                ends[k]);
         }
     }
 }
@@ -41,28 +52,38 @@ static void propose_other_kinds(branch *b) {
     const ropelab_schedule others[] = {
         {.kind = ROPELAB_LINEAR, .factor = s->factor},
         {.kind = ROPELAB_YARN, .factor = s->factor, .original_length = s->original_length},
-        {.kind = ROPELAB_LLAMA3, .factor = s->factor, .original_length = s->original_length, .low_freq_factor = 1, .high_freq_factor = 4}};
+        {.kind = ROPELAB_LLAMA3,
+         .factor = s->factor,
+         .original_length = s->original_length,
+         .low_freq_factor = 1,
+         .high_freq_factor = 4}};
     hypothesis h = without_schedule(b->model, true);
     for (int k = 0; k < COUNT(others); k++) {
         h.spec.schedule = others[k];
         if (others[k].kind != s->kind)
-            propose(b, &h, (claim){"scaling", FIXED, cause}, "It applies %s scaling; the description says %s", name_of(&others[k]), name_of(s));
+            propose(b, &h, (claim){"scaling", FIXED, cause},
+                    "It applies %s scaling; the description says %s", name_of(&others[k]),
+                    name_of(s));
     }
     h = without_schedule(b->model, true);
     h.spec.theta *= pow(s->factor, (double)was->rotary_dim / (double)(was->rotary_dim - 2));
-    propose(b, &h, (claim){"scaling", FIXED, cause}, "It raises theta by static NTK scaling; the description says %s", name_of(s));
+    propose(b, &h, (claim){"scaling", FIXED, cause},
+            "It raises theta by static NTK scaling; the description says %s", name_of(s));
 }
 
 void other_schedule(branch *b) {
-    static const char cause[] = "rope_scaling or rope_parameters is not read, which short prompts do not show";
+    static const char cause[] =
+        "rope_scaling or rope_parameters is not read, which short prompts do not show";
     const ropelab_schedule *s = &b->model->is.spec.schedule;
     if (s->kind == ROPELAB_PLAIN)
         return;
     hypothesis h = without_schedule(b->model, true);
-    propose(b, &h, (claim){"scaling", FIXED, cause}, "It uses the plain frequencies, without the %s schedule", name_of(s));
+    propose(b, &h, (claim){"scaling", FIXED, cause},
+            "It uses the plain frequencies, without the %s schedule", name_of(s));
     h = without_schedule(b->model, false);
     if (b->model->rungs.gain != 1 && b->model->is.spec.gain == b->subject->given.spec->gain)
-        propose(b, &h, (claim){"scaling", ONE_NUMBER, cause}, "It is plain RoPE, without the %s schedule or its attention factor", name_of(s));
+        propose(b, &h, (claim){"scaling", ONE_NUMBER, cause},
+                "It is plain RoPE, without the %s schedule or its attention factor", name_of(s));
     propose_variants(b);
     if (b->so_far->count == 0 && branch_ends_with(b, FIXED))
         propose_other_kinds(b);
@@ -89,29 +110,39 @@ static void turn_knob(branch *b, hypothesis h, const knob *k) {
     const int count = values_to_try(b, &h, (parameter){.field = k->field, .range = range}, values);
     for (int j = 0; j < count; j++) {
         *field = values[j];
-        for (int keep_gain = 0; keep_gain < (b->model->rungs.gain == 1 ? 1 : 2) && values[j] != was; keep_gain++) {
+        for (int keep_gain = 0; keep_gain < (b->model->rungs.gain == 1 ? 1 : 2) && values[j] != was;
+             keep_gain++) {
             h.spec.gain = keep_gain ? b->model->rungs.gain : b->model->is.spec.gain;
-            propose(b, &h, (claim){"scaling", ONE_NUMBER, k->cause}, "It applies %s scaling with %s %.7g; the description says %.10g",
-                    name_of(s), k->name, values[j], was);
+            propose(b, &h, (claim){"scaling", ONE_NUMBER, k->cause},
+                    "It applies %s scaling with %s %.7g; the description says %.10g", name_of(s),
+                    k->name, values[j], was);
         }
     }
 }
 
 void fitted_schedule(branch *b) {
-    enum { LINEAR = 1 << ROPELAB_LINEAR | 1 << ROPELAB_PROPORTIONAL, DYNAMIC = 1 << ROPELAB_DYNAMIC,
-           YARN = 1 << ROPELAB_YARN, LLAMA3 = 1 << ROPELAB_LLAMA3 };
-    static const char fixed[] = "a constant from another model is built in, where the config should be read";
+    enum {
+        LINEAR = 1 << ROPELAB_LINEAR | 1 << ROPELAB_PROPORTIONAL,
+        DYNAMIC = 1 << ROPELAB_DYNAMIC,
+        YARN = 1 << ROPELAB_YARN,
+        LLAMA3 = 1 << ROPELAB_LLAMA3
+    };
+    static const char fixed[] =
+        "a constant from another model is built in, where the config should be read";
     static const knob knobs[] = {
         {DYNAMIC, FIELD(spec.schedule.sequence_length), "a sequence length of", 0, 1, 1e12, true,
          "the frequencies are left over from a longer call, or were made once for the longest"},
-        {LINEAR | DYNAMIC | YARN | LLAMA3, FIELD(spec.schedule.factor), "factor", 1, 1.0 / 512, 1e6, false,
-         "another model's factor, or one that is applied twice or inverted"},
-        {DYNAMIC | YARN | LLAMA3, FIELD(spec.schedule.original_length), "an original length of", 0, 1, 1e9, true,
+        {LINEAR | DYNAMIC | YARN | LLAMA3, FIELD(spec.schedule.factor), "factor", 1, 1.0 / 512, 1e6,
+         false, "another model's factor, or one that is applied twice or inverted"},
+        {DYNAMIC | YARN | LLAMA3, FIELD(spec.schedule.original_length), "an original length of", 0,
+         1, 1e9, true,
          "max_position_embeddings is taken for original_max_position_embeddings, or the reverse"},
         {YARN, FIELD(spec.schedule.beta_fast), "beta_fast", 32, 1e-3, 1e5, false, fixed},
         {YARN, FIELD(spec.schedule.beta_slow), "beta_slow", 1, 1e-3, 1e5, false, fixed},
-        {LLAMA3, FIELD(spec.schedule.low_freq_factor), "low_freq_factor", 0, 1e-3, 1e5, false, fixed},
-        {LLAMA3, FIELD(spec.schedule.high_freq_factor), "high_freq_factor", 0, 1e-3, 1e5, false, fixed},
+        {LLAMA3, FIELD(spec.schedule.low_freq_factor), "low_freq_factor", 0, 1e-3, 1e5, false,
+         fixed},
+        {LLAMA3, FIELD(spec.schedule.high_freq_factor), "high_freq_factor", 0, 1e-3, 1e5, false,
+         fixed},
     };
     hypothesis h = b->model->is;
     if (h.spec.schedule.kind != b->subject->given.spec->schedule.kind)
@@ -139,7 +170,8 @@ static bool is_borrowed(const ladder *rungs, double w) {
 }
 
 static double departure(const ladder *rungs, const double *used, int64_t i) {
-    return fabs(used[i] - rungs->frequency[i].hi) / larger(fabs(used[i]), fabs(rungs->frequency[i].hi));
+    return fabs(used[i] - rungs->frequency[i].hi) /
+           larger(fabs(used[i]), fabs(rungs->frequency[i].hi));
 }
 
 static bend bend_of(const model *m, const double *used) {
@@ -151,7 +183,8 @@ static bend bend_of(const model *m, const double *used) {
             continue;
         const double w = spec->clockwise ? -used[i] : used[i];
         const double plain = pow(spec->theta, -2 * (double)i / (double)spec->rotary_dim);
-        if (seen.count++ == 0 || departure(&m->rungs, used, i) > departure(&m->rungs, used, seen.farthest))
+        if (seen.count++ == 0 ||
+            departure(&m->rungs, used, i) > departure(&m->rungs, used, seen.farthest))
             seen.farthest = i;
         seen.falling &= w < last + 0.05 * plain;
         seen.slowed &= w > -0.05 * plain && w < 1.05 * plain;
@@ -177,26 +210,32 @@ bool has_three_positions(branch *b) {
 void fitted_frequencies(branch *b) {
     const model *m = b->model;
     hypothesis h = m->is;
-    if (!branch_ends_with(b, A_LIST) || !branch_wants(b, A_LIST) || h.narrow_steps || h.wiring != WIRED_SOUNDLY ||
-        !has_three_positions(b))
+    if (!branch_ends_with(b, A_LIST) || !branch_wants(b, A_LIST) || h.narrow_steps ||
+        h.wiring != WIRED_SOUNDLY || !has_three_positions(b))
         return;
     double *used = branch_keep(b, m->rungs.pairs * sizeof *used);
     for (int64_t i = 0; i < m->rungs.pairs; i++) {
         estimate found;
-        if (!used || !fit_frequency(m, branch_turns(b), i, m->rungs.axis[i], m->rungs.frequency[i].hi, &found))
+        if (!used || !fit_frequency(m, branch_turns(b), i, m->rungs.axis[i],
+                                    m->rungs.frequency[i].hi, &found))
             return;
         used[i] = found.best;
     }
     h.frequency = used;
     const bend seen = bend_of(m, used);
     const bool scheduled = h.spec.schedule.kind != ROPELAB_PLAIN;
-    claim c = {"scaling", A_LIST, scheduled ? "a ramp or a list of factors differs from the model's" : "it applies a schedule that the description lacks"};
+    claim c = {"scaling", A_LIST,
+               scheduled ? "a ramp or a list of factors differs from the model's"
+                         : "it applies a schedule that the description lacks"};
     if (seen.count >= 4 && seen.borrowed)
-        c = (claim){"table-index", A_LIST, "the frequencies are stored in another order than they are read"};
+        c = (claim){"table-index", A_LIST,
+                    "the frequencies are stored in another order than they are read"};
     else if (seen.count < (scheduled ? 1 : 2) || !seen.slowed || !(scheduled || seen.falling) ||
              departure(&m->rungs, used, seen.farthest) < (scheduled ? 0.01 : 0.05))
         return;
-    propose(b, &h, c, "%lld of %lld pairs turn at other frequencies; pair %lld, for one, at %.5g instead of %.5g",
-            (long long)seen.count, (long long)m->rungs.pairs, (long long)seen.farthest, used[seen.farthest],
-            m->rungs.frequency[seen.farthest].hi);
+    propose(
+        b, &h, c,
+        "%lld of %lld pairs turn at other frequencies; pair %lld, for one, at %.5g instead of %.5g",
+        (long long)seen.count, (long long)m->rungs.pairs, (long long)seen.farthest,
+        used[seen.farthest], m->rungs.frequency[seen.farthest].hi);
 }
