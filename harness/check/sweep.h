@@ -2,9 +2,7 @@
 #ifndef ROPELAB_CHECK_SWEEP_H
 #define ROPELAB_CHECK_SWEEP_H
 
-#include "io/reason.h"
-
-#include <jansson.h>
+#include "io/options.h"
 
 typedef struct {
     const ropelab_spec *spec;
@@ -30,21 +28,9 @@ typedef enum {
 typedef kernel_outcome sweep_callback(void *context, const sweep_case *next, reason *why);
 
 /* Sweeps a kernel in this process, and returns a result for check_print, or NULL on bad options.
- * The kernel is told nothing but tensors and positions, so every case has one description:
- *
- *   SPEC options     the description, as for `verify`; `layout` is the order of dense tensors
- *   label            names the result's rows
- *   dtypes           array of names; default ["f32"]
- *   widths           array of head sizes; default the description's, else a spread
- *   max_position     default 131071, or the config's context length
- *   in_place         bool: it writes over its input, always; default false
- *   qk               bool: it takes q and k together, always; default false
- *   backward         bool: it has a backward pass, so some cases set call.backward; default false
- *   strided          bool: it takes views; default true
- *   row_positions    bool: each batch row may have other positions, in any order; default true
- *   real_positions   bool: negative and fractional positions; default false
- *   seed, require    as for `check`
- */
+ * The kernel is told nothing but tensors and positions, so every case has the one description in
+ * `options`: SPEC and sweep_options. There, `backward` says that it has a backward pass. */
+extern const option_row sweep_options[];
 json_t *sweep_callable(sweep_callback *kernel, void *context, const json_t *options, reason *why);
 
 #endif

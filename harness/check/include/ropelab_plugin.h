@@ -46,7 +46,7 @@ enum {
     ROPELAB_PLUGIN_ANY_ORDER = 1 << 8,      /* positions that jump, as in packed sequences */
     ROPELAB_PLUGIN_REAL_POSITIONS = 1 << 9, /* negative and fractional ones */
     ROPELAB_PLUGIN_SCHEDULES = 1 << 10,     /* any `frequencies` and `gain`, not only theta's */
-    ROPELAB_PLUGIN_AXES = 1 << 11           /* several position axes */
+    ROPELAB_PLUGIN_AXES = 1 << 11           /* several position axes, in any order */
 };
 
 /* Axes are listed as batch, head, token, channel. Strides count elements; the last is 1. */

@@ -1,0 +1,251 @@
+/* Attention against a float64 reference, and how it drifts when every position is shifted. */
+#include "check/rows.h"
+#include "check/survey.h"
+#include "oracle/bound.h"
+#include "positions.h"
+
+#include <stdlib.h>
+
+enum { MAX_HEAD_DIM = 128, MAX_TOKENS = 600, LAST_SHIFT = 24 };
+
+/* q and k come from one trial, and v is another's k. The doubles are dense bthd. */
+typedef struct {
+    trial qk, v;
+    bool causal;
+    int64_t count; /* of q's elements, and of the output's */
+    double *q, *k, *expected;
+    void *out;
+    double bound; /* on any output's error, since |v| <= 1 */
+} problem;
+
+/* Returns the length of the longest row. */
+static double rotate_exactly(const trial *t, const ropelab_tensor *x, double *out) {
+    const int64_t pairs = t->rungs.pairs;
+    double longest = 0, cos[MAX_HEAD_DIM / 2], sin[MAX_HEAD_DIM / 2];
+    for (int64_t n = 0; n < row_count(x); n++, out += 2 * pairs) {
+        const row_index at = nth_row(x, n);
+        const double position = position_at(&t->listed, 0, at.batch, at.token);
+        oracle_angles(&t->rungs, &position, cos, sin);
+        double squares = 0;
+        for (int64_t i = 0; i < pairs; i++) {
+            const pair_channels c = oracle_channels(t->spec.pairing, false, pairs, i);
+            const double a = tensor_get(x, at, c.in[0]), b = tensor_get(x, at, c.in[1]);
+            out[c.out[0]] = a * cos[i] - b * sin[i];
+            out[c.out[1]] = a * sin[i] + b * cos[i];
+            squares += a * a + b * b;
+        }
+        longest = fmax(longest, sqrt(squares));
+    }
+    return longest;
+}
+
+/* Scores stay below sqrt(D) in magnitude, so their exponentials need no shift. */
+static void attend_row(const problem *p, int64_t n) {
+    const scenario *s = &p->qk.is;
+    const row_index query = nth_row(&p->qk.call.q, n);
+    const int64_t width = s->head_dim, keys = p->causal ? query.token + 1 : s->tokens;
+    double total = 0, *out = p->expected + n * width;
+    for (row_index key = {query.batch, query.head / (s->heads / s->k_heads), 0}; key.token < keys;
+         key.token++) {
+        const double *k =
+            p->k + ((key.batch * s->tokens + key.token) * s->k_heads + key.head) * width;
+        double score = 0;
+        for (int64_t c = 0; c < width; c++)
+            score += p->q[n * width + c] * k[c];
+        const double weight = exp(score / sqrt((double)width));
+        total += weight;
+        for (int64_t c = 0; c < width; c++)
+            out[c] += weight * tensor_get(&p->v.call.k, key, c);
+    }
+    for (int64_t c = 0; c < width; c++)
+        out[c] /= total;
+}
+
+/* With S the largest possible score and u the arithmetic's roundoff, rotating both sides and the
+ * dot product move a score by at most e = (2·sqrt(2)·r + (D + 4)·u)·S, where r is the exact bound.
+ * A weight then changes by a factor of exp(2e) at most, and the two sums over T keys and the
+ * exponentials add (2T + 16)·u. The reference errs as much, with its own u. */
+static double derive_bound(const scenario *s, double largest_score) {
+    const element_bound rope = exact_bound(s->dtype, 1);
+    const double u =
+        format_of(s->dtype == ROPELAB_F64 ? ROPELAB_F64 : ROPELAB_F32).roundoff + 0x1p-53;
+    const double r = rope.of_length + rope.of_value + 0x1p-51;
+    const double e = (2 * M_SQRT2 * r + (double)(s->head_dim + 4) * u) * largest_score;
+    return expm1(2 * e) + (double)(2 * s->tokens + 16) * u + format_of(s->dtype).roundoff;
+}
+
+static void problem_destroy(problem *p) {
+    trial_destroy(&p->qk);
+    trial_destroy(&p->v);
+    free(p->q);
+}
+
+/* Destroy it even if this fails. */
+static bool problem_create(problem *p, scenario s, bool causal, reason *why) {
+    *p = (problem){.causal = causal, .count = s.batches * s.heads * s.tokens * s.head_dim};
+    scenario values = s;
+    values.seed = ~s.seed;
+    if (!trial_create(&p->qk, &s, NULL, why) || !trial_create(&p->v, &values, NULL, why))
+        return false;
+    p->q = calloc(4 * p->count, sizeof(double));
+    if (!p->q)
+        return refuse(why, "out of memory");
+    p->k = p->q + p->count;
+    p->expected = p->k + p->count;
+    p->out = p->expected + p->count;
+    const double lengths =
+        rotate_exactly(&p->qk, &p->qk.call.q, p->q) * rotate_exactly(&p->qk, &p->qk.call.k, p->k);
+    p->bound = derive_bound(&s, lengths / sqrt((double)s.head_dim));
+    for (int64_t n = 0; n < row_count(&p->qk.call.q); n++)
+        attend_row(p, n);
+    return true;
+}
+
+/* The largest error of the output. A refusal or a NaN is an infinite one. */
+static double attend(const survey *sv, const problem *p, ropelab_call rope) {
+    const ropelab_dtype dtype = p->qk.is.dtype;
+    for (int64_t i = 0; i < p->count; i++)
+        element_set(p->out, dtype, i, NAN);
+    if (sv->ours->attend(&(ropelab_attention_call){rope, p->v.call.k, p->out, p->causal}).code)
+        return INFINITY;
+    double worst = 0;
+    for (int64_t i = 0; i < p->count; i++) {
+        const double error = fabs(element_get(p->out, dtype, i) - p->expected[i]);
+        worst = isnan(error) ? INFINITY : fmax(worst, error);
+    }
+    return worst;
+}
+
+static void try_forms(survey *sv, const problem *p, result_accuracy *row) {
+    const uint64_t inputs = trial_input_hash(&p->qk);
+    row->input_hash = result_hash(row->input_hash, &inputs, sizeof inputs);
+    ropelab_call rope = p->qk.call;
+    for (rope.form = 0; rope.form < ROPELAB_FORMS; rope.form++) {
+        if (!has_bit(sv->forms, rope.form))
+            continue;
+        const double error = attend(sv, p, rope);
+        result_bands_add(&row->bands, p->qk.is.reach, error, p->bound);
+        sv->passed += error <= p->bound;
+        if (error <= p->bound || !row->grade)
+            continue;
+        reason what;
+        reason_format(&what, "%s attention is off by %.3g, and the bound is %.3g",
+                      p->causal ? "causal" : "full", error, p->bound);
+        survey_blame(sv, "attention", &(implementation){rope.form, ROPELAB_BEST_ISA}, &p->qk.is,
+                     "bound", what.text);
+        row->verdict = "fail";
+        row->grade = NULL;
+    }
+}
+
+static bool check_dtype(survey *sv, ropelab_dtype dtype, reason *why) {
+    static const struct {
+        scenario s;
+        bool causal;
+    } cases[] = {{{.batches = 2,
+                   .heads = 3,
+                   .k_heads = 3,
+                   .tokens = 19,
+                   .head_dim = 20,
+                   .layout = "bhtd",
+                   .pairing = ROPELAB_ADJACENT,
+                   .positions = AT_REAL,
+                   .reach = 100},
+                  false},
+                 {{.batches = 2,
+                   .heads = 6,
+                   .k_heads = 2,
+                   .tokens = 37,
+                   .head_dim = 64,
+                   .storage = STORED_FUSED,
+                   .pairing = ROPELAB_HALF,
+                   .positions = AT_ROW_RUNS,
+                   .reach = ROPELAB_MAX_POSITION},
+                  true},
+                 {{.batches = 1,
+                   .heads = 2,
+                   .k_heads = 1,
+                   .tokens = MAX_TOKENS,
+                   .head_dim = 8,
+                   .storage = STORED_PADDED,
+                   .pairing = ROPELAB_HALF,
+                   .reach = 1e3},
+                  false},
+                 {{.batches = 1,
+                   .heads = 1,
+                   .k_heads = 1,
+                   .tokens = MAX_TOKENS,
+                   .head_dim = 8,
+                   .pairing = ROPELAB_ADJACENT_TO_HALF,
+                   .reach = 1e5},
+                  true}};
+    result_accuracy row = {
+        .is = {.label = "attention", .dtype = ropelab_dtype_name(dtype), .cell = "attention"},
+        .verdict = "pass",
+        .grade = "exact",
+        .machine_dependent = true};
+    bool ok = true;
+    for (size_t i = 0; ok && i < sizeof cases / sizeof *cases; i++) {
+        scenario s = cases[i].s;
+        s.seed = sv->seed;
+        s.dtype = dtype;
+        problem p;
+        ok = problem_create(&p, s, cases[i].causal, why);
+        if (ok)
+            try_forms(sv, &p, &row);
+        problem_destroy(&p);
+    }
+    result_add_accuracy(sv->result, &row);
+    return ok;
+}
+
+/* Each recipe's outputs are compared with its own at shift 0. */
+static void measure_drift(survey *sv, problem *p, ropelab_call rope) {
+    const char *recipe = ropelab_recipe_name(rope.recipe);
+    attend(sv, p, rope);
+    double largest = 0, worst = 0;
+    for (int64_t i = 0; i < p->count; i++) {
+        p->expected[i] = element_get(p->out, ROPELAB_F32, i);
+        largest = fmax(largest, fabs(p->expected[i]));
+    }
+    for (int shift = 1; shift <= 1 << LAST_SHIFT; shift *= 2) {
+        rope.positions.offset = shift;
+        const double change = attend(sv, p, rope);
+        worst = fmax(worst, change);
+        result_add(sv->result, "drift",
+                   json_pack("{s:s, s:s, s:i, s:o}", "label", recipe, "dtype", "f32", "shift",
+                             shift, "error", result_measure(fmin(change / largest, 1e300))));
+    }
+    if (rope.recipe == ROPELAB_EXACT && worst > 2 * p->bound)
+        survey_blame(sv, "attention", NULL, &p->qk.is, "property",
+                     "on exact angles, shifting every position moves the output");
+}
+
+static bool check_drift(survey *sv, reason *why) {
+    const scenario s = {.seed = sv->seed,
+                        .batches = 1,
+                        .heads = 2,
+                        .k_heads = 2,
+                        .tokens = 64,
+                        .head_dim = MAX_HEAD_DIM,
+                        .pairing = ROPELAB_HALF};
+    problem p;
+    const bool ok = problem_create(&p, s, false, why);
+    ropelab_call rope = p.qk.call;
+    for (uint32_t measured = 0; ok && rope.form < ROPELAB_FORMS; rope.form++) {
+        rope.recipe = ropelab_own_recipe(rope.form);
+        if (!has_bit(sv->forms, rope.form) || has_bit(measured, rope.recipe))
+            continue;
+        measured |= 1U << rope.recipe;
+        measure_drift(sv, &p, rope);
+    }
+    problem_destroy(&p);
+    return ok;
+}
+
+bool check_attention(survey *sv, reason *why) {
+    for (ropelab_dtype dtype = 0; dtype < ROPELAB_DTYPES; dtype++)
+        if (has_bit(sv->dtypes, dtype) && !check_dtype(sv, dtype, why))
+            return false;
+    return !has_bit(sv->dtypes, ROPELAB_F32) || check_drift(sv, why);
+}
