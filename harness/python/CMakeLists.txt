@@ -4,7 +4,7 @@ find_path(DLPACK_INCLUDE_DIR dlpack/dlpack.h REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 Python_add_library(ropelab_python MODULE WITH_SOABI ${sources})
 target_include_directories(ropelab_python SYSTEM PRIVATE ${DLPACK_INCLUDE_DIR})
-target_link_libraries(ropelab_python PRIVATE ropelab_io ropelab_blas)
+target_link_libraries(ropelab_python PRIVATE ropelab_check ropelab_verify ropelab_io ropelab_blas)
 target_link_options(ropelab_python PRIVATE LINKER:--exclude-libs,ALL)
 
 # With build/python on sys.path, the package imports without being installed.

@@ -3,6 +3,9 @@
 
 #include <dlpack/dlpack.h>
 
+static const char WRONG_TYPE[] =
+    "must hold f64, f32, f16, bf16 or integers, in this machine's byte order";
+
 /* ARRAY_TYPES if the harness has no such type. */
 static array_type type_of(DLDataTypeCode kind, Py_ssize_t bytes) {
     static const array_type by_size[][4] = {
@@ -28,14 +31,22 @@ static DLDataTypeCode kind_of(const char *format) {
                                        : kDLOpaqueHandle;
 }
 
+static PyObject *dtype_attribute, *bfloat16;
+
+bool arrays_start(void) {
+    PyObject *ml_dtypes = PyImport_ImportModule("ml_dtypes");
+    PyObject *zero = ml_dtypes ? PyObject_CallMethod(ml_dtypes, "bfloat16", "i", 0) : NULL;
+    dtype_attribute = zero ? PyUnicode_InternFromString("dtype") : NULL;
+    bfloat16 = dtype_attribute ? PyObject_GetAttr(zero, dtype_attribute) : NULL;
+    Py_XDECREF(zero);
+    Py_XDECREF(ml_dtypes);
+    return bfloat16;
+}
+
 static bool holds_bfloat16(PyObject *source) {
-    PyObject *dtype = PyObject_GetAttrString(source, "dtype");
-    PyObject *scalar = dtype ? PyObject_GetAttrString(dtype, "type") : NULL;
-    PyObject *native = scalar ? PyObject_GetAttrString(dtype, "isnative") : NULL;
-    const bool found = native == Py_True && PyType_Check(scalar) &&
-                       strstr(((PyTypeObject *)scalar)->tp_name, "bfloat16");
-    Py_XDECREF(native);
-    Py_XDECREF(scalar);
+    PyObject *dtype = PyObject_GetAttr(source, dtype_attribute);
+    const bool found = dtype && Py_TYPE(dtype) == Py_TYPE(bfloat16) &&
+                       PyObject_RichCompareBool(dtype, bfloat16, Py_EQ) == 1;
     Py_XDECREF(dtype);
     PyErr_Clear();
     return found;
@@ -47,19 +58,14 @@ static bool reject(const array *a, PyObject *exception, const char *problem) {
 }
 
 static bool view_buffer(array *a, Py_buffer *buffer, PyObject *source, access_kind access) {
-    DLDataTypeCode kind;
-    if (PyObject_GetBuffer(source, buffer, PyBUF_RECORDS_RO) == 0) {
-        kind = kind_of(buffer->format);
-    } else { /* No format names bfloat16, but NumPy exports any array if none is asked for. */
-        PyErr_Clear();
-        kind = holds_bfloat16(source) ? kDLBfloat : kDLOpaqueHandle;
-        if (PyObject_GetBuffer(source, buffer, PyBUF_STRIDES) != 0)
-            return false;
-    }
+    /* No format names bfloat16, but NumPy exports it if none is asked for. */
+    const bool brain = holds_bfloat16(source);
+    if (PyObject_GetBuffer(source, buffer, brain ? PyBUF_STRIDES : PyBUF_RECORDS_RO) != 0)
+        return reject(a, PyExc_TypeError, WRONG_TYPE);
     if (access == TO_WRITE && buffer->readonly)
         return reject(a, PyExc_ValueError, "is read-only");
     a->data = buffer->buf;
-    a->type = type_of(kind, buffer->itemsize);
+    a->type = brain ? ARRAY_BF16 : type_of(kind_of(buffer->format), buffer->itemsize);
     a->rank = buffer->ndim;
     for (int i = 0; i < a->rank && i < ARRAY_MAX_RANK && a->type != ARRAY_TYPES; i++) {
         a->shape[i] = buffer->shape[i];
@@ -104,8 +110,7 @@ bool borrow(loans *held, PyObject *source, const char *name, access_kind access,
                                        : view_buffer(a, buffer, source, access)))
         return false;
     if (a->type == ARRAY_TYPES)
-        return reject(a, PyExc_TypeError,
-                      "must hold f64, f32, f16, bf16 or integers, in this machine's byte order");
+        return reject(a, PyExc_TypeError, WRONG_TYPE);
     if (a->rank > ARRAY_MAX_RANK)
         return reject(a, PyExc_ValueError, "has more than " Py_STRINGIFY(ARRAY_MAX_RANK) " axes");
     if ((uintptr_t)a->data % array_type_size(a->type) && array_count(a) > 0)

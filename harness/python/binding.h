@@ -15,7 +15,10 @@ json_t *options_from_text(const char *text, const option_row *const tables[]);
 
 /* ---- Python's arrays, seen in place ---- */
 
-enum { LOANS_MAX = 12 };
+/* Call once, on import. */
+bool arrays_start(void);
+
+enum { LOANS_MAX = 8 }; /* attention: q, k, v, its output and the four description_arrays */
 
 /* The arrays that one call borrows. Start with count = 0. */
 typedef struct {

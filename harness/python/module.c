@@ -94,12 +94,12 @@ PyObject *core_save_tensors(PyObject *Py_UNUSED(module), PyObject *arguments) {
 
 PyMODINIT_FUNC PyInit__core(void) {
     static PyMethodDef functions[] = {
-        FUNCTION(describe), FUNCTION(save_tensors), FUNCTION(save_result),
-        FUNCTION(apply),    FUNCTION(attention),    FUNCTION(prepare),
-        FUNCTION(angles),   FUNCTION(rotate),       {0}};
+        FUNCTION(describe),  FUNCTION(save_tensors), FUNCTION(save_result), FUNCTION(apply),
+        FUNCTION(attention), FUNCTION(prepare),      FUNCTION(angles),      FUNCTION(rotate),
+        FUNCTION(judge),     FUNCTION(verify_dump),  FUNCTION(check),       {0}};
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "ropelab._core",
                                      .m_methods = functions};
-    PyObject *module = PyModule_Create(&definition);
+    PyObject *module = arrays_start() ? PyModule_Create(&definition) : NULL;
     if (module && PyModule_AddStringConstant(module, "version", ropelab_version()) != 0)
         Py_CLEAR(module);
     return module;

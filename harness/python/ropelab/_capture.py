@@ -40,7 +40,7 @@ def _arguments(function: Callable[..., Any], args: Any, kwargs: Any) -> dict[str
 
 
 def _operands(arguments: dict[str, Any], caller: dict[str, Any]) -> dict[str, Array]:
-    """q and k. A function of one tensor does not know which it has; its caller's name for it does."""
+    """q and k. Of a lone tensor, only the name in the caller says which it is."""
     (_, first), (second_name, second) = list(arguments.items())[:2]
     if second_name in ("k", "xk", "key"):
         return {"q": first} if second is None else {"q": first, "k": second}
@@ -133,6 +133,8 @@ class _Recorder:
 
     def hook(self, undo: contextlib.ExitStack) -> None:
         decoder = self.model.get_decoder()
+        if not hasattr(decoder, "config"):  # some models call their output layer the decoder
+            decoder = self.model
         sources = {sys.modules.get(type(module).__module__) for module in decoder.modules()}
         functions = [
             (s, name) for s in sources for name in dir(s) if _ROPE_FUNCTION.fullmatch(name)

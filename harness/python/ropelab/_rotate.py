@@ -71,7 +71,7 @@ def apply(x: Array, *, out: Array = None, backward: bool = False, **options: Any
 class Rope:
     """A description that is resolved once, for any number of calls from any thread.
 
-    The keywords are those of `apply`, less positions and tables. `head_dim` may be left to `config`.
+    The keywords are those of `apply`, less positions and tables. `config` may give `head_dim`.
     """
 
     def __init__(self, *, head_dim: int = 0, **options: Any) -> None:
@@ -123,12 +123,15 @@ class Rope:
                 self.apply, offset=offset, positions=positions, angles=angles, backward=backward
             )
             return one(q), one(k)
-        q_view, k_view = readable(q), readable(k)
-        q_out, k_out = out or (empty(q, q_view), empty(k, k_view))
-        tensors = q_view, writable(q_out), k_view, writable(k_out)
         where = None if positions is None else readable(positions)
+        if out is not None and type(q) is type(k) is type(out[0]) is type(out[1]) is ndarray:
+            _core.rotate(self._rope, q, out[0], k, out[1], where, offset, angles, backward)
+            return out
+        q_view, k_view = readable(q), readable(k)
+        q_out, k_out = (empty(q, q_view), empty(k, k_view)) if out is None else out
+        tensors = q_view, writable(q_out), k_view, writable(k_out)
         _core.rotate(self._rope, *tensors, where, offset, angles, backward)
-        return out or (beside(q, q_out), beside(k, k_out))
+        return (beside(q, q_out), beside(k, k_out)) if out is None else out
 
 
 def attention(q: Array, k: Array, v: Array, *, causal: bool = False, **options: Any) -> Array:
