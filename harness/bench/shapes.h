@@ -4,6 +4,8 @@
 
 #include "io/reason.h"
 
+#include <jansson.h>
+
 typedef enum {
     POSITIONS_FROM_ZERO, /* 0, 1, 2, ... */
     POSITIONS_CACHED,    /* continuing after a cache */
@@ -23,5 +25,20 @@ typedef struct {
 
 extern const bench_shape bench_shapes[];
 extern const int bench_shape_count;
+
+/* Reads a shape outside the grid: BATCHESxHEADS[+KEY_HEADS]xTOKENSxCHANNELS. */
+bool shape_parse(bench_shape *shape, const char *text, reason *why);
+
+/* The elements of q and k. */
+int64_t shape_elements(const bench_shape *shape);
+
+ropelab_spec shape_spec(const bench_shape *shape, ropelab_pairing pairing);
+
+/* Writes what the result points to into `room`, which holds shape_position_count values. */
+ropelab_positions shape_positions(const bench_shape *shape, double *room);
+int64_t shape_position_count(const bench_shape *shape);
+
+/* All that another program needs to time the same work. NULL if memory runs out. */
+json_t *shape_json(const bench_shape *shape);
 
 #endif
