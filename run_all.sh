@@ -72,7 +72,7 @@ stage_test() {
     ctest --test-dir build --output-on-failure -j "$(nproc)" || failed=1
     tests/cross/run.sh build "$other" || failed=1
     "$python" -m pytest -q || failed=1
-    return $failed
+    return "$failed"
 }
 
 stage_check() {
@@ -125,4 +125,4 @@ for stage in "${stages[@]}"; do
 done
 printf '\n'
 printf '%s\n' "${summary[@]}"
-exit $status
+((status == 0))

@@ -14,7 +14,8 @@ int main(void) {
     if (status.code == ROPELAB_OK) {
         ropelab_call call = {.plan = plan, .positions.offset = 1000};
         call.q = call.q_out = ropelab_dense(qkv[0], ROPELAB_F32, "bthd", 1, Q_HEADS, 1, WIDTH);
-        call.k = call.k_out = ropelab_dense(qkv[Q_HEADS], ROPELAB_F32, "bthd", 1, KV_HEADS, 1, WIDTH);
+        call.k = call.k_out =
+            ropelab_dense(qkv[Q_HEADS], ROPELAB_F32, "bthd", 1, KV_HEADS, 1, WIDTH);
         status = ropelab_apply(&call);
     }
     ropelab_plan_destroy(plan);

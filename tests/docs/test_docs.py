@@ -27,7 +27,9 @@ def test_examples_run(page, tmp_path):
     }
     for language, code in blocks(page):
         command = [*RUNNERS[language], code]
-        done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+        done = subprocess.run(
+            command, cwd=tmp_path, env=environment, capture_output=True, text=True
+        )
         assert done.returncode == 0, f"{code}\n{done.stdout}{done.stderr}"
 
 

@@ -26,7 +26,9 @@ def output(*command):
 
 
 def code(isa, dtype, source):
-    return output("objdump", "-d", BUILD / f"variants/CMakeFiles/ropelab_{isa}_{dtype}.dir/{source}.c.o")
+    return output(
+        "objdump", "-d", BUILD / f"variants/CMakeFiles/ropelab_{isa}_{dtype}.dir/{source}.c.o"
+    )
 
 
 @pytest.mark.parametrize("isa", PRODUCT)
@@ -47,5 +49,7 @@ def test_scalar_is_not_vectorised(dtype):
 
 def test_only_plans_allocate():
     listing = output("nm", "-A", "--undefined-only", BUILD / "variants/libropelab.a")
-    allocating = set(re.findall(r":(\w+)\.c\.o:\s+U (?:\w*alloc|posix_memalign)$", listing, re.MULTILINE))
+    allocating = set(
+        re.findall(r":(\w+)\.c\.o:\s+U (?:\w*alloc|posix_memalign)$", listing, re.MULTILINE)
+    )
     assert allocating == {"plan"}
