@@ -127,7 +127,7 @@ static bool add_word(selection *s, value_set *set, bench_axis axis, const char *
     if (axis == AXIS_ISA && strcmp(word, "best") == 0)
         return add_value(set, ropelab_best_isa(), why);
     const bool all = strcmp(word, "all") == 0;
-    int first = 0;
+    int first = axis == AXIS_ISA ? ROPELAB_SCALAR : 0;
     if (!all && !vocabulary_find(axes[axis].words, axes[axis].key, word, &first, why))
         return false;
     for (int value = first; value < (all ? axes[axis].words->count : first + 1); value++) {

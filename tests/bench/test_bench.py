@@ -30,7 +30,9 @@ def test_the_sample_has_every_implementation_and_every_shape(cli):
     here = [row for row in cli.json("list")["implementations"] if row["runs_here"]]
     own = [row for row in here if row["form"] != "blas"]
     compared = [row for row in sample["rows"] if row["cell"] == "prefill-128/bthd/half/out"]
-    assert set(keys(own, "form", "isa", "dtype")) <= set(keys(compared, "label", "isa", "dtype"))
+    blas = {("blas", None, row["dtype"]) for row in here}
+    expected = {*keys(own, "form", "isa", "dtype"), *blas}
+    assert set(keys(compared, "label", "isa", "dtype")) == expected
     assert {"exact", "tables", "f64-power", "f32-exp", "f32-power"} == {
         row["recipe"] for row in compared
     }
