@@ -176,4 +176,4 @@ def test_what_cannot_be_hooked_says_what_to_dump(dump):
 
 
 if __name__ == "__main__":
-    sys.exit(pytest.main([__file__, "-q", "-s", "-p", "no:cacheprovider", *sys.argv[1:]]) != 0)
+    sys.exit(pytest.main([__file__, "-q", "-s", "-p", "no:anyio", *sys.argv[1:]]) != 0)

@@ -126,4 +126,4 @@ def test_check_finds_ignored_strides_and_a_wrong_gradient(device):
 
 
 if __name__ == "__main__":
-    sys.exit(pytest.main([__file__, "-q", "-rs", "-p", "no:cacheprovider", *sys.argv[1:]]) != 0)
+    sys.exit(pytest.main([__file__, "-q", "-rs", "-p", "no:anyio", *sys.argv[1:]]) != 0)

@@ -114,6 +114,7 @@ def clobbers_its_input(x, positions):
         (lambda x, positions: rope(x, positions)[:1], "shape"),
         (lambda x, positions: None, "in_place"),
         (lambda x, positions: 1 / 0, "ZeroDivisionError"),
+        (lambda x, positions: x.chunk(2), 'framework="torch"'),
         (ignores_strides, "stride"),
         (clobbers_its_input, "input"),
     ],

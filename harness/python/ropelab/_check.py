@@ -96,6 +96,15 @@ class _Runner:
             return self.call(tensors, positions, backward=True)
         return list(self.framework.transpose(lambda *x: self.call(x, positions), tensors))
 
+    def explain(self, error: Exception) -> str:
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        if frame.filename == __file__:
+            return str(error)
+        text = f"{type(error).__name__} in {frame.name}, line {frame.lineno}: {error}"
+        if isinstance(self.framework, _NumPy) and isinstance(error, TypeError | AttributeError):
+            return f'{text} (it was given NumPy arrays; for tensors, say framework="torch")'
+        return text
+
     def __call__(
         self,
         memory: bytearray,
@@ -125,9 +134,7 @@ class _Runner:
         except NotImplementedError:
             return False
         except Exception as error:
-            frame = traceback.extract_tb(error.__traceback__)[-1]
-            where = "" if frame.filename == __file__ else f" in {frame.name}, line {frame.lineno}"
-            return f"{type(error).__name__}{where}: {error}"
+            return self.explain(error)
         return True
 
 
