@@ -22,12 +22,14 @@ do for [p=1:series_count] {
     }
 }
 
-# The further apart, the darker: from a pale tint at 1e-8 to the full colour at 1.
-depth(distance) = distance > 1 ? 1 : distance > 1e-8 ? 1 + log10(distance) / 9 : 0.1
+# The further apart, the darker: from a pale tint at 1e-8 to a strong one at 1.
+depth(distance) = distance > 1 ? 0.75 : distance > 1e-8 ? 0.75 + log10(distance) / 12 : 0.08
 tint(channel, amount) = int(255 - (255 - channel) * amount)
 shade(amount) = tint(0xD5, amount) * 65536 + tint(0x5E, amount) * 256 + tint(0x00, amount)
 distance(unused) = strcol(5) eq '' ? 0 : $5
-entry(unused) = $4 == 0 ? '=' : distance(0) > 0 ? gprintf('%.1t', $5) . 'e' . gprintf('%T', $5) : '≠'
+brief(text) = text[1:5] . sprintf('%d', int(real(text[6:*] . '.0')))  # 1.2e-07 as 1.2e-7
+number(value) = value < 0.1 ? brief(sprintf('%.1e', value)) : sprintf('%.2f', value)
+entry(unused) = $4 == 0 ? '=' : distance(0) > 0 ? number($5) : '≠'
 
 plot data using 2:(down($1, $3)):(0.5):(0.5):($4 == 0 ? 0xFFFFFF : shade(depth(distance(0)))) \
          with boxxyerror lc rgb variable fs solid noborder, \

@@ -63,9 +63,11 @@ key_y(entry) = (key_height - line_height * ((entry - 1) % key_rows + 0.5)) / hei
 
 # ---- Ink: Okabe and Ito's colours, each with a marker of its own for greyscale ----
 array colours[7] = [0x0072B2, 0xD55E00, 0x009E73, 0xCC79A7, 0xE69F00, 0x56B4E9, 0x000000]
-array markers[15] = [7, 5, 9, 13, 11, 6, 4, 8, 12, 10, 2, 15, 1, 14, 3]
+array markers[15] = [7, 4, 9, 12, 11, 6, 5, 8, 13, 10, 15, 2, 3, 14, 1]
 do for [i=1:30] {
-    set style line i lc rgb colours[(i - 1) % 7 + 1] pt markers[(i - 1) % 15 + 1] ps dot lw 1.5
+    marker = markers[(i - 1) % 15 + 1]
+    size = marker % 2 ? dot : 1.3 * dot  # an open marker leaves a filled one beneath it in view
+    set style line i lc rgb colours[(i - 1) % 7 + 1] pt marker ps size lw 1.5
 }
 set style line 101 lc rgb '#000000' lw 1.5 dt (6, 3)  # a roof, or a proved bound
 set style line 102 lc rgb '#DDDDDD' lw 0.7            # the grid

@@ -11,5 +11,5 @@ eval speed_axis('x', LOW_min, HIGH_max)
 eval error_axis(ERROR_min, ERROR_max)
 
 plot for [s=1:series_count] data using (of(s, $3)):2 with lines ls s lw 0.6 notitle, \
-     for [s=1:series_count] data using (of(s, $3)):2:4:5 with xerrorbars ls s lw 1 ps 1.2 * dot \
+     for [s=1:series_count] data using (of(s, $3)):2:4:5 with xerrorbars ls s lw 1 \
          title series[s] at screen key_x(s), key_y(s)

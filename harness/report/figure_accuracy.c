@@ -30,7 +30,10 @@ static void add_error_curve(figure *out, const json_t *rows) {
 }
 
 void figure_error(const study *all, figure *out) {
-    json_auto_t *rows = query_ran(all, "accuracy");
+    json_auto_t *rows = json_array();
+    EACH (row, study_rows(all, "accuracy"))
+        if (row_ran(row) && !row_is(row, "cell", "attention")) /* which has another unit */
+            json_array_append(rows, row);
     const char *dtype = query_narrow(rows, "dtype");
     name_curves(all, rows);
     json_auto_t *curves = query_groups(rows, KEYS("curve"));

@@ -145,7 +145,7 @@ const summary summaries[SUMMARIES] = {
      "The worst grade and the worst observed error on any ISA, relative to the pair's length, by "
      "position.",
      "No file holds errors.", accuracy_table},
-    {"bounds", "Proved and observed error", "Both are relative to the pair's length.",
+    {"bounds", "Proved and observed error", "Both are relative to the pair's length. The bound is for a gain of 1; the observations include others.",
      "No file holds proved bounds. ./run_all.sh prove writes them.", bounds_table},
     {"proofs", "Proofs", "The goals of each claim.",
      "No file holds proofs. ./run_all.sh prove writes them.", proofs_table},
