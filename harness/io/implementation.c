@@ -6,7 +6,7 @@ const option_row implementation_options[] = {
     {"form", OPTION_TEXT, "NAME", "fused (default), matrix, split, stacked, broadcast or blas", 0},
     {"isa", OPTION_TEXT, "NAME", "scalar, avx2, avx512 or neon (default: the best here)", 0},
     {"recipe", OPTION_TEXT, "NAME", "angles: exact (default), f64-power, f32-exp or f32-power", 0},
-    {"threads", OPTION_INTEGER, "N", "use at most N threads (default 1)", 0},
+    {"threads", OPTION_INTEGER, "N", "use at most N threads (default 1, or 2 for a file)", 0},
     {0},
 };
 

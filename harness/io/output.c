@@ -9,6 +9,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* Writes of this size, at multiples of it, fill the page cache in large pieces. */
+enum { BUFFER_BYTES = 256 << 10 };
+
 /* The temporary files now open, where a signal handler can find them. */
 enum { MAX_UNFINISHED = 64 };
 static _Atomic(char *) unfinished[MAX_UNFINISHED];
@@ -63,11 +66,17 @@ static bool start(output *out, const char *path) {
 
 bool output_open(output *out, const char *path, reason *why) {
     *out = (output){0};
-    if (start(out, path))
+    out->buffer = malloc(BUFFER_BYTES);
+    if (out->buffer && start(out, path) && !setvbuf(out->stream, out->buffer, _IOFBF, BUFFER_BYTES))
         return true;
     reason_format(why, "cannot write %s: %s", path, strerror(errno));
     output_discard(out);
     return false;
+}
+
+void output_reserve(output *out, int64_t bytes) {
+    /* Only a hint: if space is short, the writes will say so. */
+    (void)!fallocate(fileno(out->stream), FALLOC_FL_KEEP_SIZE, 0, ftello(out->stream) + bytes);
 }
 
 bool output_commit(output *out, reason *why) {
@@ -87,6 +96,7 @@ void output_discard(output *out) {
         unlink(out->temporary);
         replace_unfinished(out->temporary, NULL);
     }
+    free(out->buffer);
     free(out->temporary);
     free(out->target);
     *out = (output){0};

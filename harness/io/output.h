@@ -8,11 +8,15 @@
 
 typedef struct {
     FILE *stream; /* write here; output_commit finds any error */
-    char *target, *temporary;
+    char *target, *temporary, *buffer;
 } output;
 
 /* Starts a file beside `path`. A device or a pipe is written directly. */
 bool output_open(output *out, const char *path, reason *why);
+
+/* Says that `bytes` more will follow, which makes a large file faster to write. ext4 then no longer
+ * flushes the file as it replaces another, so leave this out if the old one is precious. */
+void output_reserve(output *out, int64_t bytes);
 
 /* Each of these ends the output. If the commit fails, the target is as it was. */
 bool output_commit(output *out, reason *why);

@@ -20,7 +20,10 @@ typedef struct {
 
 static bool prepare_call(job *j, reason *why) {
     j->call = description_call(&j->d);
-    return implementation_read(&j->call, j->options, why);
+    const bool done = implementation_read(&j->call, j->options, why);
+    if (!option_value(j->options, "threads"))
+        j->call.threads = 2; /* one writes while the other rotates */
+    return done;
 }
 
 static bool same_file(const char *a, const char *b) {
@@ -71,6 +74,8 @@ static bool write_output(const job *j, reason *why) {
     output out;
     if (!output_open(&out, j->output_path, why))
         return false;
+    if (!same_file(j->input_path, j->output_path))
+        output_reserve(&out, array_count(&j->input) * array_type_size(j->input.type));
     const bool npy = format_by_suffix(j->output_path) == FORMAT_NPY;
     if (npy)
         npy_write_header(out.stream, &j->input);

@@ -2,60 +2,77 @@
 
 #include "positions.h"
 
+#include <errno.h>
+#include <omp.h>
+#include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 
 enum {
-    BLOCK_BYTES = 256 << 10,  /* a block stays in L2 between the kernel and the write */
-    RELEASE_BYTES = 32 << 20, /* how much of the input is mapped in before it is given back */
+    BLOCK_BYTES = 256 << 10, /* a block stays in L2 between the kernel and the write */
+    BLOCKS_MAPPED = 128,     /* how much of the input is mapped in before it is given back */
+    BLOCKS_PER_THREAD = 16,  /* fewer do not pay for a thread */
     ROW_AXES = ROPELAB_CHANNEL
 };
 
 /* The output is cut into blocks of whole rows, each of them contiguous in the file. */
 typedef struct {
     const ropelab_call *whole;
-    ropelab_tensor input, output; /* the output's data is one block's buffer */
+    ropelab_tensor input, output;
     int position_axes;
-    int order[ROW_AXES];    /* batch, head and token, outermost first */
-    int64_t step[ROW_AXES]; /* a block's length along each */
-    double *positions;
+    int order[ROW_AXES];                     /* batch, head and token, outermost first */
+    int64_t step[ROW_AXES], count[ROW_AXES]; /* a block's length along each, and how many fit */
+    int64_t total, row_bytes;
+    size_t output_bytes, scratch_bytes; /* a thread's scratch holds a block, then its positions */
 } blocks;
 
 static int64_t smaller(int64_t a, int64_t b) {
     return a < b ? a : b;
 }
 
-/* Returns the rows in a block. */
-static int64_t choose_blocks(blocks *b, int64_t row_bytes) {
-    const int64_t *stride = b->output.stride;
+static size_t whole_lines(size_t bytes) {
+    return (bytes + 63) / 64 * 64;
+}
+
+static void order_axes(int order[ROW_AXES], const int64_t *stride) {
     for (int axis = 0; axis < ROW_AXES; axis++) {
         int place = 0;
         for (int other = 0; other < ROW_AXES; other++)
             place +=
                 stride[other] > stride[axis] || (stride[other] == stride[axis] && other < axis);
-        b->order[place] = axis;
+        order[place] = axis;
     }
-    int64_t room = (BLOCK_BYTES + row_bytes - 1) / row_bytes, rows = 1;
+}
+
+static void choose_blocks(blocks *b) {
+    order_axes(b->order, b->output.stride);
+    b->row_bytes = b->output.shape[ROPELAB_CHANNEL] * ropelab_dtype_size(b->output.dtype);
+    b->total = 1;
+    int64_t room = (BLOCK_BYTES + b->row_bytes - 1) / b->row_bytes, rows = 1;
     for (int place = ROW_AXES - 1; place >= 0; place--) {
         const int axis = b->order[place];
         b->step[axis] = smaller(room, b->output.shape[axis]);
+        b->count[axis] = (b->output.shape[axis] + b->step[axis] - 1) / b->step[axis];
+        b->total *= b->count[axis];
         room /= b->step[axis];
         rows *= b->step[axis];
     }
-    return rows;
+    b->output_bytes = whole_lines(rows * b->row_bytes);
+    b->scratch_bytes = b->output_bytes + whole_lines(b->position_axes * rows * sizeof(double));
 }
 
 /* Positions are listed, as a shifted offset could round differently. */
 static ropelab_positions block_positions(const blocks *b, const int64_t *first,
-                                         const int64_t *shape) {
+                                         const int64_t *shape, double *values) {
     const int64_t batches = shape[ROPELAB_BATCH], tokens = shape[ROPELAB_TOKEN];
-    double *next = b->positions;
+    double *next = values;
     for (int axis = 0; axis < b->position_axes; axis++)
         for (int64_t row = 0; row < batches; row++)
             for (int64_t t = 0; t < tokens; t++)
                 *next++ = position_at(&b->whole->positions, axis, first[ROPELAB_BATCH] + row,
                                       first[ROPELAB_TOKEN] + t);
-    return (ropelab_positions){.values = b->positions,
+    return (ropelab_positions){.values = values,
                                .batch_stride = tokens,
                                .axis_stride = b->position_axes > 1 ? batches * tokens : 0};
 }
@@ -64,16 +81,25 @@ static void *advanced(void *data, ropelab_dtype dtype, int64_t elements) {
     return (char *)data + elements * ropelab_dtype_size(dtype);
 }
 
-static ropelab_call block_call(const blocks *b, const int64_t first[ROW_AXES]) {
+/* *at is the block's place in the output, in bytes. */
+static ropelab_call block_call(const blocks *b, int64_t index, char *scratch, int64_t *at) {
     ropelab_call call = *b->whole;
+    call.threads = 1;
     call.q = b->input;
     call.q_out = b->output;
-    for (int axis = 0; axis < ROW_AXES; axis++) {
+    call.q_out.data = scratch;
+    int64_t first[ROW_AXES] = {0};
+    *at = 0;
+    for (int place = ROW_AXES - 1; place >= 0; place--) {
+        const int axis = b->order[place];
+        first[axis] = index % b->count[axis] * b->step[axis];
+        index /= b->count[axis];
+        *at += first[axis] * b->output.stride[axis] * ropelab_dtype_size(call.q.dtype);
         call.q.data = advanced(call.q.data, call.q.dtype, first[axis] * call.q.stride[axis]);
         call.q.shape[axis] = call.q_out.shape[axis] =
             smaller(b->step[axis], call.q.shape[axis] - first[axis]);
     }
-    call.positions = block_positions(b, first, call.q.shape);
+    call.positions = block_positions(b, first, call.q.shape, (double *)(scratch + b->output_bytes));
     if (call.tables.cos) {
         const int64_t skipped = first[ROPELAB_BATCH] * call.tables.batch_stride;
         call.tables.cos = advanced(call.tables.cos, call.tables.dtype, skipped);
@@ -82,35 +108,43 @@ static ropelab_call block_call(const blocks *b, const int64_t first[ROW_AXES]) {
     return call;
 }
 
-static bool next_block(const blocks *b, int64_t first[ROW_AXES]) {
-    for (int place = ROW_AXES - 1; place >= 0; place--) {
-        const int axis = b->order[place];
-        first[axis] += b->step[axis];
-        if (first[axis] < b->output.shape[axis])
-            return true;
-        first[axis] = 0;
-    }
-    return false;
+static int64_t block_bytes(const blocks *b, const ropelab_tensor *block) {
+    const int64_t *shape = block->shape;
+    return shape[ROPELAB_BATCH] * shape[ROPELAB_HEAD] * shape[ROPELAB_TOKEN] * b->row_bytes;
 }
 
-static bool write_blocks(FILE *out, const blocks *b, const array *input, int64_t row_bytes,
+/* Rotating a block takes about as long as writing one, so a second thread hides one behind the
+ * other. Each seeks to its own block: threads that waited their turn would crawl on a busy CPU. */
+static bool write_blocks(FILE *out, const blocks *b, const array *input, char *scratch, int threads,
                          rotate_function *rotate, reason *why) {
     const bool read_in_order = input->owned.mapping && array_is_dense(input);
-    int64_t first[ROW_AXES] = {0}, mapped_in = 0;
-    do {
-        const ropelab_call call = block_call(b, first);
-        if (!succeeded(rotate(&call), why))
-            return false;
-        const int64_t *shape = call.q.shape;
-        const int64_t rows = shape[ROPELAB_BATCH] * shape[ROPELAB_HEAD] * shape[ROPELAB_TOKEN];
-        fwrite(call.q_out.data, row_bytes, rows, out);
-        mapped_in += rows * row_bytes;
-        if (read_in_order && mapped_in >= RELEASE_BYTES) {
-            madvise(input->owned.mapping, input->owned.size, MADV_DONTNEED);
-            mapped_in = 0;
+    const off_t start = ftello(out);
+    atomic_bool stopped = false;
+    bool rotated = true;
+    int write_error = 0; /* errno belongs to the thread */
+#pragma omp parallel for schedule(monotonic : dynamic) num_threads(threads)
+    for (int64_t i = 0; i < b->total; i++) {
+        if (stopped)
+            continue;
+        int64_t at;
+        const ropelab_call call =
+            block_call(b, i, scratch + omp_get_thread_num() * b->scratch_bytes, &at);
+        const ropelab_status status = rotate(&call);
+        flockfile(out);
+        if (!stopped) {
+            rotated = succeeded(status, why) &&
+                      (threads == 1 || !fseeko(out, start + at, SEEK_SET) || ferror(out) ||
+                       refuse(why, "cannot seek in the output: %s", strerror(errno)));
+            stopped = !rotated || ferror(out) ||
+                      !fwrite(call.q_out.data, block_bytes(b, &call.q), 1, out);
+            write_error = errno;
         }
-    } while (!ferror(out) && next_block(b, first));
-    return true;
+        funlockfile(out);
+        if (read_in_order && (i + 1) % BLOCKS_MAPPED == 0)
+            madvise(input->owned.mapping, input->owned.size, MADV_DONTNEED);
+    }
+    errno = write_error;
+    return rotated;
 }
 
 bool rotate_stream(FILE *out, const array *input, const description *d, const ropelab_call *call,
@@ -123,14 +157,13 @@ bool rotate_stream(FILE *out, const array *input, const description *d, const ro
     array_set_dense_strides(&dense);
     if (!layout_view(&d->layout, &dense, &b.output, why))
         return false;
-    const int64_t row_bytes = d->spec.head_dim * array_type_size(input->type);
-    const int64_t rows = choose_blocks(&b, row_bytes);
-    b.output.data = aligned_alloc(64, (rows * row_bytes + 63) / 64 * 64);
-    b.positions = malloc(b.position_axes * rows * sizeof *b.positions);
-    const bool done = b.output.data && b.positions
-                          ? write_blocks(out, &b, input, row_bytes, rotate, why)
-                          : refuse(why, "out of memory");
-    free(b.output.data);
-    free(b.positions);
+    choose_blocks(&b);
+    const int64_t useful = smaller(omp_get_max_threads(), 1 + b.total / BLOCKS_PER_THREAD);
+    const int threads =
+        call->threads > 1 && ftello(out) >= 0 ? (int)smaller(call->threads, useful) : 1;
+    char *scratch = aligned_alloc(64, threads * b.scratch_bytes);
+    const bool done = scratch ? write_blocks(out, &b, input, scratch, threads, rotate, why)
+                              : refuse(why, "out of memory");
+    free(scratch);
     return done;
 }

@@ -84,8 +84,9 @@ def test_a_failed_write_leaves_the_target(cli):
     assert (np.load(cli.folder / "x.npy") == X).all()
 
 
-def test_a_full_disk(cli):
-    np.save(cli.folder / "x.npy", X)
+@pytest.mark.parametrize("tokens", [1, 20000])
+def test_a_full_disk(cli, tokens):
+    np.save(cli.folder / "x.npy", np.zeros((tokens, 64)))
     (cli.folder / "y.npy").symlink_to("/dev/full")
     assert "No space left" in cli.refusal("apply", "x.npy", "-o", "y.npy", *HALF)
 

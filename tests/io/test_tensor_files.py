@@ -65,6 +65,12 @@ def test_safetensors_keep_name_shape_and_type(cli, dtype, before):
     assert_close(y, rope(x))
 
 
+def test_threads_keep_the_blocks_in_order(cli, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "3")
+    x = sample(1, 3, 9001, 128, dtype="f4")
+    assert_close(rotated(cli, x, *BHTD, *HALF, "--threads", 3), rope(x))
+
+
 def test_raw_dump(cli):
     X.tofile(cli.folder / "x.bin")
     assert_close(result(cli, "x.bin", "--shape", "2,3,5,8", "--dtype", "float32"), rope(X))
