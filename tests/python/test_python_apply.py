@@ -156,6 +156,7 @@ UNALIGNED = np.frombuffer(bytes(X.nbytes + 1), np.float32, offset=1).reshape(X.s
         (X.astype(ml_dtypes.float8_e4m3fn), {}, "must hold"),
         (X.reshape((1,) * 6 + X.shape), {}, "more than 8 axes"),
         (UNALIGNED, {}, "not aligned"),
+        ("x.npy", {}, "not the path"),
         (None, {}, "must hold"),
     ],
 )

@@ -1,5 +1,6 @@
 """Arrays of any framework, as the extension takes them: a buffer or a DLPack capsule."""
 
+import os
 import sys
 from typing import Any, TypeAlias
 
@@ -31,6 +32,8 @@ def readable(x: Array) -> object:
         return x
     if torch := torch_of(x):
         return torch.utils.dlpack.to_dlpack(x.detach().resolve_neg().cpu())
+    if isinstance(x, str | os.PathLike):
+        raise TypeError(f"expected an array, not the path {x!r}: load it, or use the command")
     if not hasattr(x, "__dlpack__"):
         return np.asarray(x)
     if x.__dlpack_device__()[0] == _DLPACK_CPU:

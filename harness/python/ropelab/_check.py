@@ -159,6 +159,8 @@ def check(
     it works `in_place`, and may raise NotImplementedError to skip a case. Its `backward` pass is
     its keyword of that name if it has one, or else autograd's. Other keywords describe the RoPE.
     """
+    if not callable(fn):
+        raise TypeError("check takes a function; `ropelab check --plugin` takes a library")
     framework = framework or ("numpy" if device is None else "torch")
     if framework not in ("numpy", "torch") or (
         framework == "numpy" and device not in (None, "cpu")
