@@ -11,10 +11,10 @@ stats data using 3 name 'ERROR' nooutput
 eval position_axis(POSITION_min, POSITION_max)
 eval error_axis(ERROR_min, larger(ERROR_max, highest_bound))
 
-plot for [s=1:series_count] data using 2:(of(s, $4)) with lines ls s lw 1 dt (1, 3) notitle, \
+plot for [s=1:series_count] data using 2:(of(s, $4)) with lines ls s lw 1.2 dt (2, 3) notitle, \
      for [s=1:series_count] data using 2:(of(s, $3)) with linespoints ls s \
          title series[s] at screen key_x(s), key_y(s), \
-     keyentry with lines lc rgb '#555555' lw 1 dt (1, 3) \
+     keyentry with lines lc rgb '#555555' lw 1.2 dt (2, 3) \
          title 'derived bound' at screen key_x(series_count + 1), key_y(series_count + 1), \
      for [shown=1:(proved > 0)] proved with lines ls 101 lw 1 \
          title 'proved bound' at screen key_x(key_entries), key_y(key_entries)

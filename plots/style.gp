@@ -88,7 +88,7 @@ if (exists('y_title')) {
 # ---- Axes: each function gives the commands for a range, to be evaluated ----
 error_axis(low, high) = sprintf( \
     "set logscale y; set yrange [1e%d:1e%d]; set format y '10^{%%T}'; unset mytics", \
-    floor(log10(low * 0.8)), ceil(log10(high * 1.2)))
+    floor(log10(low * 0.7)), ceil(log10(high * 1.2)))
 position_axis(low, high) = sprintf( \
     "set logscale x 2; set xrange [%g:%g]; set format x '2^{%%L}'; set xtics %d; unset mxtics", \
     low / 2, high * 2, high / low > 1000 ? 16 : 4)
@@ -101,7 +101,8 @@ speed_range = "stats [*:*][*:*] data using ($1 > 0 ? $4 : $3) name 'LOW' nooutpu
 speed_axis(axis, low, high) = \
     sprintf("set logscale %s; set %srange [%g:%g]; set format %s '%%g'; set %stics (%s)", \
             axis, axis, low / 1.25, high * 1.25, axis, axis, marks(low, high, \
-            high / low > 100 ? '1' : high / low > 2.5 ? '1 2 5' : '1 1.2 1.5 2 3 4 6 8'))
+            high / low > 2000 ? '1' : high / low > 100 ? '1 3' : \
+            high / low > 2.5 ? '1 2 5' : '1 1.2 1.5 2 3 4 6 8'))
 marks(low, high, steps) = (list = '', \
     sum [power=floor(log10(low)) - 1:ceil(log10(high))] sum [step=1:words(steps)] \
         (list = list . sprintf(', %g', word(steps, step) * 10.0**power), 0), \

@@ -67,7 +67,7 @@ static void add_dtype_block(const study *all, figure *out, const json_t *rows) {
         json_auto_t *name = query_timing_name(json_array_get(of_line, 0));
         line = add_line(out, json_string_value(name), false);
         EACH (row, of_line) {
-            const char *isa = row_has(row, "isa") ? row_text(row, "isa") : "own choice";
+            const char *isa = row_has(row, "isa") ? row_text(row, "isa") : "unstated";
             json_array_append_new(add_speed(all, out, figure_series(out, isa), line, row),
                                   json_sprintf("%s %s", dtype, isa));
         }
@@ -235,9 +235,9 @@ void figure_tradeoff(const study *all, figure *out) {
         }
     set_speed_axis(all, out);
     out->caption =
-        json_sprintf("The worst %s error at positions below 2^%d, against median speed on "
-                     "%s. A line joins one form's angle recipes. Lower right is better.",
-                     dtype, 2 * band + 2, cell);
+        json_sprintf("The worst %s error at positions below 2^%d, against median speed on %s. Lower right is "
+"better. A line joins a form on exact angles to the same form on its document's recipe.",
+dtype, 2 * band + 2, cell);
     out->note = "No series has both errors and timings. Give the results of ropelab check and of "
                 "ropelab bench.";
 }
