@@ -6,6 +6,7 @@
 
 const option_row common_options[] = {
     {"json", OPTION_FLAG, NULL, "print one JSON object, and nothing else", 0},
+    {"save", OPTION_TEXT, "FILE", "also write that object to FILE", 0},
     {"help", OPTION_FLAG, NULL, "print this page", 'h'},
     {0},
 };

@@ -9,7 +9,7 @@
 typedef enum { EXIT_PASS, EXIT_WRONG, EXIT_BAD_INPUT, EXIT_UNDECIDED } exit_status;
 
 typedef struct {
-    json_t *options; /* checked against the command's tables, and without --json */
+    json_t *options; /* checked against the command's tables, and without --json or --save */
     char **operands;
     int operand_count;
 } invocation;

@@ -4,7 +4,7 @@
 
 #include "cli/cli.h"
 
-extern const option_row common_options[]; /* --json and --help */
+extern const option_row common_options[]; /* --json, --save and --help */
 
 /* Fills in->options, which must be an object, and the operands. argv[0] is the command's name. */
 bool arguments_parse(const command *c, int argc, char **argv, invocation *in, reason *why);

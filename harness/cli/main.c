@@ -1,4 +1,5 @@
 #include "cli/frame.h"
+#include "io/output.h"
 #include "io/result.h"
 
 #include <errno.h>
@@ -11,6 +12,28 @@ COMMAND_LIST
 #define COMMAND(name) &name##_command,
 const command *const commands[] = {COMMAND_LIST NULL};
 
+/* The file is opened first, so that a bad path does not cost a long run. */
+static json_t *run_and_save(const command *c, const invocation *in, exit_status *status,
+                            reason *why) {
+    const char *path = option_text(in->options, "save", NULL);
+    output file;
+    if (!path)
+        return c->run(in, status, why);
+    if (!output_open(&file, path, why))
+        return NULL;
+    json_object_del(in->options, "save");
+    json_t *result = c->run(in, status, why);
+    if (!result) {
+        output_discard(&file);
+        return NULL;
+    }
+    result_print(file.stream, result);
+    if (output_commit(&file, why))
+        return result;
+    json_decref(result);
+    return NULL;
+}
+
 static bool answer(const command *c, const invocation *in, exit_status *status, reason *why) {
     if (option_flag(in->options, "help")) {
         help_print_command(c, stdout);
@@ -18,7 +41,7 @@ static bool answer(const command *c, const invocation *in, exit_status *status, 
     }
     const bool as_json = option_flag(in->options, "json");
     json_object_del(in->options, "json");
-    json_t *result = c->run(in, status, why);
+    json_t *result = run_and_save(c, in, status, why);
     if (!result)
         return false;
     if (as_json)

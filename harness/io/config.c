@@ -64,9 +64,10 @@ static bool check_model(const model_config *c, const char *type, reason *why) {
     if (!*type && !mentions_rope(c->keys))
         return refuse(why, "%s is not a model's config: it has no model_type and no RoPE key",
                       c->name);
-    return c->model || option_value(c->given, "pairing") ||
-           refuse(why, "the pairing of the unknown model type '%s' is not in %s: give --pairing",
-                  type, c->name);
+    if (c->model || option_value(c->given, "pairing"))
+        return true;
+    return *type ? refuse(why, "%s has the unknown model type '%s': give --pairing", c->name, type)
+                 : refuse(why, "%s has no model_type: give --pairing", c->name);
 }
 
 /* ---- The layer ---- */

@@ -1,5 +1,6 @@
 """What every command shares: usage, and failing without damage."""
 
+import json
 import os
 import re
 import resource
@@ -55,6 +56,16 @@ def test_what_is_listed_runs_or_is_refused(cli):
             assert_close(rotated(cli, X, *options), rope(X))
         else:
             assert "does not run here" in cli.refusal("apply", "x.npy", "-o", "y.npy", *options)
+
+
+def test_save_writes_the_json_beside_the_text(cli):
+    assert cli("list", "--save", "list.json").stdout == cli("list").stdout
+    saved = json.loads((cli.folder / "list.json").read_text())
+    assert saved["implementations"] == cli.json("list")["implementations"]
+    assert "cannot write" in cli.refusal("apply", "none.npy", "--save", "none/x.json")
+    cli.refusal("apply", "none.npy", "--save", "list.json")
+    assert os.listdir(cli.folder) == ["list.json"]
+    assert json.loads((cli.folder / "list.json").read_text()) == saved
 
 
 def test_names_stay_text(cli):
