@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_HEAD_DIM = 128, MAX_TOKENS = 600, LAST_SHIFT = 24 };
+enum { MAX_HEAD_DIM = 128, LAST_SHIFT = 24 };
 
 /* q and k come from one trial, and v is another's k. The doubles are dense bthd. */
 typedef struct {
@@ -104,6 +104,7 @@ static bool problem_create(problem *p, scenario s, bool causal, reason *why) {
 /* The largest error of the output. A refusal or a NaN is an infinite one. */
 static double attend(const survey *sv, const problem *p, ropelab_call rope) {
     const ropelab_dtype dtype = p->qk.is.dtype;
+    rope.isa = sv->isa;
     for (int64_t i = 0; i < p->count; i++)
         element_set(p->out, dtype, i, NAN);
     if (sv->ours->attend(&(ropelab_attention_call){rope, p->v.call.k, p->out, p->causal}).code)
@@ -131,54 +132,23 @@ static void try_forms(survey *sv, const problem *p, result_accuracy *row) {
         reason what;
         reason_format(&what, "%s attention is off by %.3g, and the bound is %.3g",
                       p->causal ? "causal" : "full", error, p->bound);
-        survey_blame(sv, "attention", &(implementation){rope.form, ROPELAB_BEST_ISA}, &p->qk.is,
-                     "bound", what.text);
+        survey_blame(sv, "attention", &(implementation){rope.form, sv->isa}, &p->qk.is, "bound",
+                     what.text);
         row->verdict = "fail";
         row->grade = NULL;
     }
 }
 
+/* The long ones span several of attention's blocks. Odd cases are causal. */
+#define SHAPE(b, q, k, t, d) \
+    .batches = (b), .heads = (q), .k_heads = (k), .tokens = (t), .head_dim = (d)
+static const scenario cases[] = {
+    {SHAPE(2, 3, 3, 19, 20), .layout = "bhtd", .pairing = ROPELAB_ADJACENT, .reach = 100},
+    {SHAPE(2, 6, 2, 37, 64), .storage = STORED_FUSED, .pairing = ROPELAB_HALF, .reach = 0x1p31},
+    {SHAPE(1, 2, 1, 600, 8), .storage = STORED_PADDED, .pairing = ROPELAB_HALF, .reach = 1e3},
+    {SHAPE(1, 1, 1, 600, 8), .positions = AT_REAL, .pairing = ROPELAB_ADJACENT, .reach = 1e5}};
+
 static bool check_dtype(survey *sv, ropelab_dtype dtype, reason *why) {
-    static const struct {
-        scenario s;
-        bool causal;
-    } cases[] = {{{.batches = 2,
-                   .heads = 3,
-                   .k_heads = 3,
-                   .tokens = 19,
-                   .head_dim = 20,
-                   .layout = "bhtd",
-                   .pairing = ROPELAB_ADJACENT,
-                   .positions = AT_REAL,
-                   .reach = 100},
-                  false},
-                 {{.batches = 2,
-                   .heads = 6,
-                   .k_heads = 2,
-                   .tokens = 37,
-                   .head_dim = 64,
-                   .storage = STORED_FUSED,
-                   .pairing = ROPELAB_HALF,
-                   .positions = AT_ROW_RUNS,
-                   .reach = ROPELAB_MAX_POSITION},
-                  true},
-                 {{.batches = 1,
-                   .heads = 2,
-                   .k_heads = 1,
-                   .tokens = MAX_TOKENS,
-                   .head_dim = 8,
-                   .storage = STORED_PADDED,
-                   .pairing = ROPELAB_HALF,
-                   .reach = 1e3},
-                  false},
-                 {{.batches = 1,
-                   .heads = 1,
-                   .k_heads = 1,
-                   .tokens = MAX_TOKENS,
-                   .head_dim = 8,
-                   .pairing = ROPELAB_ADJACENT_TO_HALF,
-                   .reach = 1e5},
-                  true}};
     result_accuracy row = {
         .is = {.label = "attention", .dtype = ropelab_dtype_name(dtype), .cell = "attention"},
         .verdict = "pass",
@@ -186,11 +156,11 @@ static bool check_dtype(survey *sv, ropelab_dtype dtype, reason *why) {
         .machine_dependent = true};
     bool ok = true;
     for (size_t i = 0; ok && i < sizeof cases / sizeof *cases; i++) {
-        scenario s = cases[i].s;
+        scenario s = cases[i];
         s.seed = sv->seed;
         s.dtype = dtype;
         problem p;
-        ok = problem_create(&p, s, cases[i].causal, why);
+        ok = problem_create(&p, s, i % 2, why);
         if (ok)
             try_forms(sv, &p, &row);
         problem_destroy(&p);
@@ -222,12 +192,7 @@ static void measure_drift(survey *sv, problem *p, ropelab_call rope) {
 }
 
 static bool check_drift(survey *sv, reason *why) {
-    const scenario s = {.seed = sv->seed,
-                        .batches = 1,
-                        .heads = 2,
-                        .k_heads = 2,
-                        .tokens = 64,
-                        .head_dim = MAX_HEAD_DIM,
+    const scenario s = {SHAPE(1, 2, 2, 64, MAX_HEAD_DIM), .seed = sv->seed,
                         .pairing = ROPELAB_HALF};
     problem p;
     const bool ok = problem_create(&p, s, false, why);

@@ -66,17 +66,25 @@ static void empty(scenario *s, int n) {
     *(n ? &s->tokens : &s->batches) = 0;
 }
 
-/* Large enough to be shared out, in parts of unequal size. */
+/* Dense and aligned, as models have them, which is where kernels take their fastest paths. */
+static void prefill(scenario *s, int n) {
+    static const int64_t widths[] = {64, 80, 128, 256};
+    s->head_dim = widths[n / 2];
+    s->layout = n % 2 ? "bhtd" : "bthd";
+    s->storage = STORED_DENSE;
+    s->batches = 1;
+    s->heads = 5;
+    s->k_heads = s->k_heads > 0;
+    s->tokens = 19;
+}
+
+/* The parts are of unequal size, and end within a batch row. */
 static void threads(scenario *s, int n) {
-    (void)n;
+    prefill(s, n + s->backward);
     s->threaded = true;
     s->storage = s->in_place ? STORED_FUSED : STORED_DENSE;
-    s->slice = SLICE_WHOLE;
-    s->batches = 1 + s->backward;
-    s->heads = 12;
-    s->k_heads = 2;
-    s->tokens = s->backward ? 77 : 157;
-    s->head_dim = 128;
+    s->batches = 5;
+    s->tokens = 7;
 }
 
 static const struct {
@@ -92,7 +100,8 @@ static const struct {
     {"values", values, 2 * VALUES_SPECIAL *VARIANTS},
     {"tables", tables, 2 * (TABLE_KINDS - 1) * VARIANTS},
     {"empty", empty, 2 * VARIANTS},
-    {"threads", threads, 2},
+    {"prefill", prefill, 8 * VARIANTS},
+    {"threads", threads, VARIANTS},
 };
 
 bool library_case(int n, uint64_t seed, ropelab_dtype dtype, scenario *s) {

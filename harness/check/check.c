@@ -40,9 +40,10 @@ json_t *check_library(const library *ours, const json_t *options, reason *why) {
         !plugin_options_apply(options, selected, why) || !survey_start(&sv, options, why))
         return NULL;
     sv.ours = ours;
+    const bool runs = sv.isa != ROPELAB_ISAS && sv.forms != 0;
     bool ok = true;
     for (int i = 0; ok && i < PARTS; i++)
-        if (has_bit(selected, i) && (parts[i].has_cases || !sv.only_case))
+        if (has_bit(selected, i) && (parts[i].has_cases || (runs && !sv.only_case)))
             ok = parts[i].run(&sv, why);
     return survey_finish(&sv, ok, why);
 }

@@ -71,7 +71,7 @@ static bool add_group(survey *sv, const char *group, double reach, bool one_tabl
         t.call.q_out.data = outputs[form];
         t.call.recipe = one_table ? ROPELAB_EXACT : ropelab_own_recipe(form);
         ok = !has_bit(sv->forms, form) ||
-             survey_apply(sv, t.call, (implementation){form, ROPELAB_BEST_ISA}, why);
+             survey_apply(sv, t.call, (implementation){form, sv->isa}, why);
     }
     if (ok)
         compare_forms(sv, group, &t, outputs);
@@ -89,7 +89,7 @@ bool check_equivalence(survey *sv, reason *why) {
 
 /* Exact angles must earn the grade `exact`, and the documents' recipes `standard`. */
 static bool add_recipe(survey *sv, trial *t, ropelab_form form, reason *why) {
-    const implementation which = {form, ROPELAB_BEST_ISA};
+    const implementation which = {form, sv->isa};
     const ropelab_recipe recipe = t->call.recipe = ropelab_own_recipe(form);
     const verify_case judged = {.before = t->call.q,
                                 .after = t->call.q_out,

@@ -117,14 +117,18 @@ static void add_replay(const survey *sv, const guest *g, json_t *finding, const 
     finding_set_replay(finding, options);
 }
 
-/* One bug shows in many cases. Those with the same faults, or cured by the same changes, are one. */
-static bool repeats(const json_t *finding, const json_t *findings, size_t first) {
-    const json_t *passes = json_object_get(finding, "passes");
+/* One bug shows in many cases: with the same first fault, or cured by the same changes. After
+ * state, nothing more can be told about wrong values. */
+static bool repeats(const json_t *finding, const attempt *failure, const json_t *findings,
+                    size_t first) {
+    const char *fault = json_string_value(option_item(finding, "faults", 0));
     for (size_t i = first; i < json_array_size(findings); i++) {
-        const json_t *earlier = json_array_get(findings, i);
-        if (json_equal(json_object_get(earlier, "faults"), json_object_get(finding, "faults")) ||
-            json_equal(json_object_get(earlier, "passes"), passes) ||
-            faults_hold(json_object_get(earlier, "faults"), "state"))
+        const json_t *earlier = json_array_get(findings, i),
+                     *faults = json_object_get(earlier, "faults");
+        const bool same_cure =
+            json_equal(json_object_get(earlier, "passes"), json_object_get(finding, "passes"));
+        if (faults_hold(faults, fault) ||
+            (!failure->fault && (same_cure || faults_hold(faults, "state"))))
             return true;
     }
     return false;
@@ -145,7 +149,7 @@ bool guest_explain(survey *sv, const guest *g, const history_entry *history, int
         add_state(g, finding, history, culprit);
     add_symptoms(finding, failure);
     add_replay(sv, g, finding, s, culprit == NO_STATE && !hung);
-    if (hung || !repeats(finding, json_object_get(sv->result, "findings"), first_finding))
+    if (!repeats(finding, failure, json_object_get(sv->result, "findings"), first_finding))
         result_add(sv->result, "findings", json_incref(finding));
     json_decref(finding);
     return ok;

@@ -3,11 +3,12 @@
 #include "check/cases.h"
 #include "check/judge.h"
 #include "check/survey.h"
+#include "spec/plan.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum { PLAINLY, PREPARED, TWO_THREADS, THREE_THREADS, MANNERS } manner;
+typedef enum { PLAINLY, PREPARED, STREAMED, TWO_THREADS, THREE_THREADS, MANNERS } manner;
 
 typedef struct {
     const char *fault; /* NULL if there is none */
@@ -66,16 +67,27 @@ static bool run(const survey *sv, trial *t, ropelab_call call, implementation wh
     return true;
 }
 
-/* False if the manner does not apply to the trial. */
+/* False if the manner does not apply to the trial. The plan is told of caches so small, or so
+ * large, that the same path runs on any machine and at any size. */
 static bool call_in_manner(const trial *t, manner how, const ropelab_tables *prepared,
                            ropelab_call *call) {
     *call = t->call;
-    call->threads = how == TWO_THREADS ? 2 : how == THREE_THREADS ? 3 : 1;
-    if (how != PREPARED)
-        return how == PLAINLY || t->is.threaded;
-    call->tables = *prepared;
-    call->positions = (ropelab_positions){0};
-    return !t->is.tables;
+    t->owned.plan->l2_bytes = 8;
+    t->owned.plan->l3_bytes = how == STREAMED || how == THREE_THREADS ? 0 : INT32_MAX;
+    switch (how) {
+    case PREPARED:
+        call->tables = *prepared;
+        call->positions = (ropelab_positions){0};
+        return !t->is.tables;
+    case STREAMED:
+        return !t->is.in_place;
+    case TWO_THREADS:
+    case THREE_THREADS:
+        call->threads = how == TWO_THREADS ? 2 : 3;
+        return t->is.threaded;
+    default:
+        return true;
+    }
 }
 
 /* The four documents' forms are one family, led by matrix. */
@@ -88,7 +100,8 @@ static implementation leader_of(implementation which) {
 
 static bool try_manners(survey *sv, trial *t, const ropelab_tables *prepared, implementation which,
                         const reference *known, tally *total, reason *why) {
-    static const char *const manners[MANNERS] = {"", "with prepared angles, ", "on two threads, ",
+    static const char *const manners[MANNERS] = {"", "with prepared angles, ",
+                                                 "with streaming stores, ", "on two threads, ",
                                                  "on three threads, "};
     for (manner how = PLAINLY; how < MANNERS; how++) {
         ropelab_call call;
@@ -126,8 +139,10 @@ static bool try_implementations(survey *sv, trial *t, const ropelab_tables *prep
         if (!takes_part(sv, which, &t->is))
             continue;
         if (known->which.form != leader.form) {
+            ropelab_call plain;
+            call_in_manner(t, PLAINLY, prepared, &plain);
             known->which = leader;
-            if (!run(sv, t, t->call, leader, NULL, &known->report, why))
+            if (!run(sv, t, plain, leader, NULL, &known->report, why))
                 return false;
             memcpy(known->bytes, t->buffer, t->bytes);
         }

@@ -98,7 +98,8 @@ static uint32_t position_features(const ropelab_call *call, int axes) {
                           flag_if(p != position_at(all, axis, b, 0) + (double)t,
                                   ROPELAB_PLUGIN_ANY_ORDER);
             }
-    return axes > 1 ? needed & ~ROPELAB_PLUGIN_ANY_ORDER : needed;
+    const bool implied = axes > 1 || (needed & ROPELAB_PLUGIN_REAL_POSITIONS);
+    return implied ? needed & ~ROPELAB_PLUGIN_ANY_ORDER : needed;
 }
 
 uint32_t plugin_description_features(const ropelab_spec *spec) {

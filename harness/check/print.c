@@ -67,7 +67,7 @@ static json_t *share_of_bound(const json_t *row) {
     for (size_t band = 0; band < RESULT_BANDS; band++)
         if (band_value(row, "error", band) > share * band_value(row, "bound", band))
             share = band_value(row, "error", band) / band_value(row, "bound", band);
-    return json_sprintf("%.2g", share);
+    return json_sprintf("%.3g", share);
 }
 
 static void print_shares(const json_t *rows, const char *name, const char *title, FILE *out) {

@@ -59,10 +59,10 @@ static scenario model_probe(int model) {
 }
 
 static position_kind positions_taken(const guest *g, position_kind wanted) {
-    const bool any_order = takes(g, ROPELAB_PLUGIN_ANY_ORDER);
+
     if (wanted == AT_REAL && !takes(g, ROPELAB_PLUGIN_REAL_POSITIONS))
         wanted = AT_SCATTERED;
-    if (wanted >= AT_PACKED && !any_order)
+    if ((wanted == AT_PACKED || wanted == AT_SCATTERED) && !takes(g, ROPELAB_PLUGIN_ANY_ORDER))
         wanted = AT_ROW_RUNS;
     return takes(g, ROPELAB_PLUGIN_ROW_POSITIONS) ? wanted : AT_RUN;
 }

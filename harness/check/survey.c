@@ -31,6 +31,12 @@ bool survey_start(survey *sv, const json_t *options, reason *why) {
         return false;
     if (has_bit(sv->isas, ROPELAB_BEST_ISA))
         sv->isas |= 1U << ropelab_best_isa();
+    else
+        sv->forms &= ~(1U << ROPELAB_BLAS);
+    sv->isa = ROPELAB_ISAS;
+    for (ropelab_isa isa = ROPELAB_SCALAR; isa < ROPELAB_ISAS; isa++)
+        if (has_bit(sv->isas, isa) && ropelab_isa_runs_here(isa))
+            sv->isa = isa;
     sv->result = result_new("check", seed);
     json_object_set_new(sv->result, "verdict", json_null()); /* ahead of the long lists */
     json_object_set_new(sv->result, "faults", json_array());
@@ -110,7 +116,7 @@ void finding_set_replay(json_t *finding, json_t *options) {
 void survey_blame(survey *sv, const char *part, const implementation *which, const scenario *s,
                   const char *fault, const char *what) {
     const char *form = which ? ropelab_form_name(which->form) : NULL;
-    const char *isa = which && which->isa ? ropelab_isa_name(which->isa) : NULL;
+    const char *isa = which && which->form != ROPELAB_BLAS ? ropelab_isa_name(which->isa) : NULL;
     reason subject;
     reason_format(&subject, "%s%s%s", form ? form : part, isa ? " on " : "", isa ? isa : "");
     json_t *finding = survey_finding(sv, subject.text, fault, what);

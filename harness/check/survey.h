@@ -19,7 +19,8 @@ typedef struct {
     const library *ours;
     uint64_t seed;
     uint32_t forms, isas, dtypes; /* bit n selects value n */
-    const char *only_case;        /* or NULL */
+    ropelab_isa isa;       /* for the parts that use one: the widest selected, or ROPELAB_ISAS */
+    const char *only_case; /* or NULL */
     json_t *result;
     bool case_found;
     int64_t passed; /* checks */

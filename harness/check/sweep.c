@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_EXPLAINED = 6, DEFAULT_TIMEOUT = 10, MAX_TIMEOUT = 86400 };
+/* The first few failures are explained, and the first of each of five kinds besides wrong values. */
+enum { MAX_EXPLAINED = 6, OTHER_KINDS = 5, DEFAULT_TIMEOUT = 10, MAX_TIMEOUT = 86400 };
 
 typedef struct {
     survey *sv;
@@ -16,7 +17,7 @@ typedef struct {
     struct {
         int index;
         attempt result;
-    } failures[MAX_EXPLAINED + 1]; /* the last place is kept for a hang */
+    } failures[MAX_EXPLAINED + OTHER_KINDS];
     int failure_count;
     bool hung;
 } sweep;
@@ -33,6 +34,13 @@ static bool wants_explaining(const sweep *w, const scenario *s) {
         if (strcmp(w->history[w->failures[i].index].s.name, s->name) == 0)
             return false;
     return w->failure_count < MAX_EXPLAINED;
+}
+
+static bool is_new_kind(const sweep *w, const char *fault) {
+    for (int i = 0; fault && i < w->failure_count; i++)
+        if (w->failures[i].result.fault && strcmp(w->failures[i].result.fault, fault) == 0)
+            return false;
+    return fault != NULL;
 }
 
 static void count(tally *total, const attempt *result) {
@@ -66,7 +74,7 @@ static bool run_case(sweep *w, const scenario *s, tally *total, reason *why) {
     }
     count(total, &result);
     w->hung = result.outcome == KERNEL_HUNG;
-    if (result.failed && (keep || w->hung)) {
+    if (result.failed && (keep || is_new_kind(w, result.fault))) {
         w->failures[w->failure_count].index = w->calls;
         w->failures[w->failure_count++].result = result;
     }

@@ -44,7 +44,7 @@ enum {
     ROPELAB_PLUGIN_ROTARY_START = 1 << 6,   /* rotary_start above 0 */
     ROPELAB_PLUGIN_ROW_POSITIONS = 1 << 7,  /* other positions in each batch row */
     ROPELAB_PLUGIN_ANY_ORDER = 1 << 8,      /* positions that jump, as in packed sequences */
-    ROPELAB_PLUGIN_REAL_POSITIONS = 1 << 9, /* negative and fractional ones */
+    ROPELAB_PLUGIN_REAL_POSITIONS = 1 << 9, /* negative and fractional ones, in any order */
     ROPELAB_PLUGIN_SCHEDULES = 1 << 10,     /* any `frequencies` and `gain`, not only theta's */
     ROPELAB_PLUGIN_AXES = 1 << 11           /* several position axes, in any order */
 };
