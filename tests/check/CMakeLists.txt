@@ -17,3 +17,6 @@ test_plugin(faulty faulty_plugin.c)
 test_plugin(later_version faulty_plugin.c VERSION=2)
 test_plugin(no_dtypes faulty_plugin.c DTYPES=0)
 test_plugin(other_symbol faulty_plugin.c ropelab_plugin=something_else)
+
+add_dependencies(test_check_call plugin_faulty)
+target_compile_definitions(test_check_call PRIVATE SOUND_PLUGIN="$<TARGET_FILE:plugin_faulty>")

@@ -73,11 +73,11 @@ static void misbehave(const ropelab_plugin_call *call) {
     const int64_t *shape = call->q.shape, size = call->dtype == ROPELAB_PLUGIN_F32 ? 4 : 2;
     const int64_t end =
         row_start(&call->q_out, (place){shape[0] - 1, shape[1] - 1, shape[2] - 1}) + shape[3];
-    if (has("past-the-end"))
+    if (has("past-the-end") || has("two-bugs"))
         memset((char *)call->q_out.data + end * size, 0, size);
     if (has("scratch") && call->q.data != call->q_out.data)
         memset(call->q.data, 0, shape[3] * size);
-    if (has("crash") && shape[1] > 8)
+    if ((has("crash") || has("two-bugs")) && shape[1] > 8)
         ((volatile char *)call->q_out.data)[1 << 24] = 0;
     if (has("exit") && shape[1] > 8)
         _exit(7);

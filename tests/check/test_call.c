@@ -56,8 +56,21 @@ static void wrong_calls_fail(void **state) {
     trial_destroy(&t);
 }
 
+/* The plug-in uses OpenMP, whose threads a forked child does not inherit. */
+static void a_plugin_runs_after_our_own_threads_have(void **state) {
+    (void)state;
+    int threads = 0;
+#pragma omp parallel num_threads(3) reduction(+ : threads)
+    threads++;
+    reason why;
+    assert_true(threads > 0);
+    assert_int_equal(check_plugin(SOUND_PLUGIN, &why), CALL_PASSED);
+    assert_int_equal(check_plugin(TEST_DATA, &why), CALL_FAILED);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(sound_calls_pass),
-                                       cmocka_unit_test(wrong_calls_fail)};
+                                       cmocka_unit_test(wrong_calls_fail),
+                                       cmocka_unit_test(a_plugin_runs_after_our_own_threads_have)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

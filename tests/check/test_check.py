@@ -5,7 +5,6 @@ import pytest
 DOCUMENT_FORMS = {"matrix", "split", "stacked", "broadcast"}
 
 
-
 def rows_of(result, cell):
     return [row for row in result["accuracy"] if row["cell"] == cell]
 
@@ -31,7 +30,9 @@ def test_the_forms_agree_on_one_table_and_part_on_their_own_recipes(cli):
     rows = cli.json("check", "--only", "equivalence")["equivalence"]
     shared = [r for r in rows if r["group"] == "one table" and {r["a"], r["b"]} <= DOCUMENT_FORMS]
     assert [row["differing"] for row in shared] == [0] * 6
-    near, far = (r["distance"] for r in rows if (r["a"], r["b"]) == ("matrix", "split") and r["distance"])
+    near, far = (
+        r["distance"] for r in rows if (r["a"], r["b"]) == ("matrix", "split") and r["distance"]
+    )
     assert near < 1e-4 and far > 0.1
 
 
@@ -47,7 +48,9 @@ def test_float32_recipes_lose_accuracy_with_position(cli):
 
 def test_a_seed_fixes_the_inputs(cli):
     def hashes(seed):
-        result = cli.json("check", "--case", "model-40", "--form", "fused", "--isa", "scalar", "--seed", seed)
+        result = cli.json(
+            "check", "--case", "model-40", "--form", "fused", "--isa", "scalar", "--seed", seed
+        )
         return [(row["input_hash"], row["output_hash"]) for row in result["accuracy"]]
 
     assert hashes(5) == hashes(5)

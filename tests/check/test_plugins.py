@@ -89,6 +89,11 @@ def test_a_hang_is_a_finding(finding_of):
     assert "within 2 s" in finding["what"][0]
 
 
+def test_an_early_fault_does_not_hide_a_crash(cli, monkeypatch):
+    monkeypatch.setenv("FAULT", "two-bugs")
+    assert sweep(cli, "faulty", *QUICK, status=1)["faults"] == ["stray-write", "crash"]
+
+
 def test_failing_does_not_change_the_inputs(cli, monkeypatch):
     (sound,) = sweep(cli, "faulty", *QUICK)["accuracy"]
     monkeypatch.setenv("FAULT", "crash")

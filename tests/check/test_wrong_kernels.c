@@ -1,6 +1,7 @@
 /* The check must catch deliberately wrong kernels, blame only them, and say how to replay. */
 #include "check/rows.h"
 #include "check/survey.h"
+#include "spec/plan.h"
 #include "unit.h"
 
 typedef enum {
@@ -9,6 +10,7 @@ typedef enum {
     ONE_ULP,
     ONE_ULP_ON_THREADS,
     ONE_ULP_PREPARED,
+    ONE_ULP_STREAMED,
     FLOAT_ANGLES,
     PAST_THE_END,
     INPUT_CHANGED,
@@ -45,7 +47,8 @@ static void spoil(const ropelab_call *call) {
     const bool whole = 2 * ropelab_plan_pairs(call->plan) == width;
     const row_index last = nth_row(y, row_count(y) - 1);
     if (planted == ONE_ULP || (planted == ONE_ULP_ON_THREADS && call->threads > 1) ||
-        (planted == ONE_ULP_PREPARED && call->tables.cos))
+        (planted == ONE_ULP_PREPARED && call->tables.cos) ||
+        (planted == ONE_ULP_STREAMED && call->plan->l3_bytes == 0))
         nudge(y, 0, whole);
     if (planted == FIVE_ULPS)
         nudge(y, 0, 5);
@@ -130,6 +133,7 @@ static void one_changed_bit_is_caught(void **state) {
     assert_caught(ONE_ULP, ROPELAB_STACKED, "kernels", "bits", "matrix on scalar");
     assert_caught(ONE_ULP_ON_THREADS, ROPELAB_FUSED, "kernels", "bits", "on two threads");
     assert_caught(ONE_ULP_PREPARED, ROPELAB_FUSED, "kernels", "bits", "with prepared angles");
+    assert_caught(ONE_ULP_STREAMED, ROPELAB_FUSED, "kernels", "bits", "with streaming stores");
     planted = ONE_ULP;
     victim = ROPELAB_SPLIT;
     json_t *result = checked("equivalence", "matrix", NULL);
