@@ -8,8 +8,8 @@
 #include <string.h>
 
 const option_row gate_options[] = {
-    {"error_margin", OPTION_NUMBER, "PERCENT", "how far a band's worst error may grow (25)", 0},
-    {"speed_margin", OPTION_NUMBER, "PERCENT", "how far the time over memcpy's may grow (15)", 0},
+    {"error_margin", OPTION_NUMBER, "PERCENT", "growth allowed in a band's error (default 25, or 100 if not portable)", 0},
+    {"speed_margin", OPTION_NUMBER, "PERCENT", "growth allowed in time over memcpy's (default 15)", 0},
     {"fail_on_bits", OPTION_FLAG, NULL, "fail if any output bit has changed", 0},
     {0},
 };
@@ -170,6 +170,7 @@ json_t *gate_compare(const json_t *baseline, const json_t *current, const json_t
     json_auto_t *caveats = json_object();
     comparison all = {
         .rules = {.error_margin = option_number(options, "error_margin", 25) / 100,
+                  .moved_margin = option_number(options, "error_margin", 100) / 100,
                   .speed_margin = option_number(options, "speed_margin", 15) / 100,
                   .fail_on_bits = option_flag(options, "fail_on_bits"),
                   .same_platform = same_platform(baseline, current)},

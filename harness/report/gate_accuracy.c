@@ -2,9 +2,6 @@
 
 #include <math.h>
 
-/* Another libm, or an FMA that another compiler chose, moves a band's worst error this much. */
-static const double OTHER_PLATFORM_MARGIN = 1.0;
-
 static finding lost_standing(const json_t *before, const json_t *after) {
     finding found = FINDING(row_standing(after) == 0 ? FOUND_VERDICT : FOUND_GRADE, true);
     json_auto_t *faults = json_string("");
@@ -43,7 +40,7 @@ static finding judge_on_same_inputs(const json_t *before, const json_t *after,
     /* Only our own kernels promise the same arithmetic everywhere. */
     bool may_move = !rules->same_platform && (dependent || !row_has(before, "form"));
     finding found = worst_growth(before, after);
-    if (found.factor > 1 + fmax(rules->error_margin, may_move ? OTHER_PLATFORM_MARGIN : 0))
+    if (found.factor > 1 + (may_move ? rules->moved_margin : rules->error_margin))
         return found;
 
     found = FINDING(FOUND_NOTHING, false);

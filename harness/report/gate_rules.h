@@ -29,6 +29,7 @@ typedef struct {
 
 typedef struct {
     double error_margin, speed_margin; /* as fractions */
+    double moved_margin; /* for errors that another libm or another choice of FMAs can move */
     bool fail_on_bits;
     bool same_platform; /* one CPU model, compiler and set of flags */
 } gate_rules;

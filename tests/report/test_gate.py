@@ -84,6 +84,7 @@ def test_a_baseline_holds_on_another_machine(gate):
     assert sorted(kinds(answer)) == ["not run", "same", "same"]
 
     gate(baseline, checked(portable, moved), status=1)
+    gate(baseline, checked(portable, moved, cpu="Other"), "--error-margin", "25", status=1)
     gate(baseline, checked(portable | {"error": errors(4, 1.6)}, libm, cpu="Other"), status=1)
 
 
