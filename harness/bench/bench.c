@@ -29,9 +29,6 @@ const option_row bench_options[] = {
     {0},
 };
 
-/* Each round takes one sample of every row, so that a row's samples span the whole run. */
-enum { ROUNDS = 15 };
-
 static const double DEFAULT_SECONDS = 0.1, MAX_SECONDS = 600;
 
 typedef struct {
@@ -64,7 +61,7 @@ static bool take_step(const roster *r, const bench_row *row, arena *memory, int 
                       double seconds, record *rec, reason *why) {
     const ropelab_plugin_info *plugin = roster_plugin(r, row);
     workload w;
-    const bool opened = workload_open(&w, memory, &r->selected, row, why);
+    const bool opened = workload_open(&w, memory, &r->selected, row, round, why);
     reason cause;
     if (opened && round == 0)
         rec->verdict = admit(&w, plugin, &cause);

@@ -4,22 +4,26 @@
 
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <unistd.h>
 
-enum { HUGE_PAGE = 2 << 20, CACHE_LINE = 64 };
+enum { HUGE_PAGE = 2 << 20, BEYOND_ANY_CACHE = 256 << 20, CACHE_LINE = 64 };
 
 static int64_t input_bytes(const bench_shape *shape, ropelab_dtype dtype) {
     const int64_t v = shape->batches * shape->key_heads * shape->tokens * shape->head_dim;
     return (shape_elements(shape) + (shape->in_qkv ? v : 0)) * ropelab_dtype_size(dtype);
 }
 
+static size_t span(const selection *s, const bench_row *row) {
+    const size_t bytes = input_bytes(selection_shape(s, row), row->at[AXIS_DTYPE]);
+    return (bytes + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+}
+
 static size_t room_needed(const selection *s) {
-    size_t size = 0;
-    for (const bench_row *row = s->rows; row < s->rows + s->count; row++) {
-        const size_t bytes = input_bytes(selection_shape(s, row), row->at[AXIS_DTYPE]);
-        size = bytes > size ? bytes : size;
-    }
-    return (size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+    size_t largest = 0;
+    for (size_t i = 0; i < s->count; i++)
+        largest = MAX(largest, span(s, &s->rows[i]));
+    return MAX(largest, MIN(ROUNDS * largest, BEYOND_ANY_CACHE));
 }
 
 arena *arena_create(const selection *s, reason *why) {
@@ -32,10 +36,9 @@ arena *arena_create(const selection *s, reason *why) {
                       2 * size >> 20);
         return NULL;
     }
-    /* On small pages, which lines collide in a cache changes from run to run. */
     madvise(pages, 2 * size, MADV_HUGEPAGE);
     memset(pages, 0, 2 * size);
-    *memory = (arena){.input = pages, .output = pages + size};
+    *memory = (arena){.input = pages, .output = pages + size, .size = size};
     unsigned short state[3] = {0x330e, BENCH_SEED, 0};
     for (int i = 0; i < TILE_VALUES; i++) {
         const double value = 2 * erand48(state) - 1;
@@ -55,19 +58,19 @@ void workload_fill(const workload *w) {
     const ropelab_dtype dtype = w->call.q.dtype;
     const int64_t tile = TILE_VALUES * ropelab_dtype_size(dtype), size = w->input_bytes;
     for (int64_t at = 0; at < size; at += tile)
-        memcpy(w->memory->input + at, w->memory->tile[dtype], size - at < tile ? size - at : tile);
+        memcpy(w->input + at, w->memory->tile[dtype], size - at < tile ? size - at : tile);
 }
 
 void workload_copy(const workload *w) {
     const int threads = w->call.threads;
     if (threads == 1) {
-        memcpy(w->memory->output, w->memory->input, w->bytes);
+        memcpy(w->output, w->input, w->bytes);
         return;
     }
     const int64_t share = w->bytes / threads / CACHE_LINE * CACHE_LINE;
 #pragma omp parallel for num_threads(threads) schedule(static)
     for (int i = 0; i < threads; i++)
-        memcpy(w->memory->output + i * share, w->memory->input + i * share,
+        memcpy(w->output + i * share, w->input + i * share,
                i + 1 < threads ? share : w->bytes - i * share);
 }
 
@@ -91,16 +94,16 @@ static void view_qkv(ropelab_tensor *q, ropelab_tensor *k, char *data, const ben
     k->data = data + s->heads * s->head_dim * ropelab_dtype_size(dtype);
 }
 
-static void view_tensors(ropelab_call *call, arena *memory, const bench_shape *shape,
-                         const bench_row *row) {
+static void view_tensors(workload *w, const bench_shape *shape, const bench_row *row) {
+    ropelab_call *call = &w->call;
     if (shape->in_qkv)
-        view_qkv(&call->q, &call->k, memory->input, shape, row->at[AXIS_DTYPE]);
+        view_qkv(&call->q, &call->k, w->input, shape, row->at[AXIS_DTYPE]);
     else
-        view_dense(&call->q, &call->k, memory->input, shape, row);
+        view_dense(&call->q, &call->k, w->input, shape, row);
     call->q_out = call->q;
     call->k_out = call->k;
     if (row->at[AXIS_PLACE] == PLACE_OUT)
-        view_dense(&call->q_out, &call->k_out, memory->output, shape, row);
+        view_dense(&call->q_out, &call->k_out, w->output, shape, row);
 }
 
 static bool prepare_angles(workload *w, const bench_shape *shape, reason *why) {
@@ -118,11 +121,14 @@ static bool prepare_angles(workload *w, const bench_shape *shape, reason *why) {
         why);
 }
 
-bool workload_open(workload *w, arena *memory, const selection *s, const bench_row *row,
+bool workload_open(workload *w, arena *memory, const selection *s, const bench_row *row, int round,
                    reason *why) {
     const bench_shape *shape = selection_shape(s, row);
     const int form = row->at[AXIS_FORM];
+    const size_t start = round % (memory->size / span(s, row)) * span(s, row);
     *w = (workload){.memory = memory,
+                    .input = memory->input + start,
+                    .output = memory->output + start,
                     .spec = shape_spec(shape, row->at[AXIS_PAIRING]),
                     .bytes = shape_elements(shape) * ropelab_dtype_size(row->at[AXIS_DTYPE]),
                     .input_bytes = input_bytes(shape, row->at[AXIS_DTYPE]),
@@ -138,7 +144,7 @@ bool workload_open(workload *w, arena *memory, const selection *s, const bench_r
                              .isa = row->at[AXIS_ISA],
                              .recipe = row_recipe(row),
                              .threads = row->at[AXIS_THREADS]};
-    view_tensors(&w->call, memory, shape, row);
+    view_tensors(w, shape, row);
     workload_fill(w);
     return row->at[AXIS_ANGLES] != ANGLES_PREPARED || prepare_angles(w, shape, why);
 }

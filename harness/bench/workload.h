@@ -6,9 +6,14 @@
 
 enum { BENCH_SEED = 1, TILE_VALUES = 4099 }; /* a prime, so that no two nearby heads are alike */
 
-/* Shared by all rows, so that every kernel and memcpy meet the same pages. */
+/* Each round takes one sample of every row, so that a row's samples span the whole run. */
+enum { ROUNDS = 15 };
+
+/* Shared by all rows. Which lines collide in a cache depends on the physical pages, and can change a
+ * time by a third, so each round works on other pages as far as there is room. */
 typedef struct {
     char *input, *output;
+    size_t size;                              /* of each */
     double tile[ROPELAB_DTYPES][TILE_VALUES]; /* room for the input's repeating values */
 } arena;
 
@@ -18,6 +23,7 @@ void arena_destroy(arena *memory);
 
 typedef struct {
     arena *memory;
+    char *input, *output;
     ropelab_spec spec;
     ropelab_call call;
     ropelab_positions positions; /* the call's, unless it has prepared angles */
@@ -28,7 +34,7 @@ typedef struct {
 } workload;
 
 /* Also fills the input. Close it whether or not this succeeds. */
-bool workload_open(workload *w, arena *memory, const selection *s, const bench_row *row,
+bool workload_open(workload *w, arena *memory, const selection *s, const bench_row *row, int round,
                    reason *why);
 void workload_close(workload *w);
 

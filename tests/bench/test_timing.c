@@ -11,7 +11,7 @@ static workload opened(const char *shape, int place, int threads) {
     reason why;
     assert_true(shape_parse(&s.shapes[0], shape, &why));
     workload w;
-    assert_true(workload_open(&w, arena_create(&s, &why), &s, &row, &why));
+    assert_true(workload_open(&w, arena_create(&s, &why), &s, &row, 3, &why));
     return w;
 }
 
@@ -26,10 +26,18 @@ static void memcpy_moves_the_bytes_of_q_and_k(void **state) {
         workload w = opened("2x3+1x7x10", PLACE_OUT, threads);
         assert_int_equal(w.bytes, sizeof(float) * 2 * 4 * 7 * 10);
         workload_copy(&w);
-        assert_memory_equal(w.memory->input, w.memory->output, w.bytes);
-        assert_true(((float *)w.memory->output)[2 * 4 * 7 * 10 - 1] != 0);
+        assert_memory_equal(w.input, w.output, w.bytes);
+        assert_true(((float *)w.output)[2 * 4 * 7 * 10 - 1] != 0);
         finish(&w);
     }
+}
+
+static void each_round_has_pages_of_its_own(void **state) {
+    (void)state;
+    workload w = opened("1x8x700x128", PLACE_OUT, 1);
+    assert_true(w.input - w.memory->input >= 3 * w.bytes);
+    assert_true(w.output - w.memory->output >= 3 * w.bytes);
+    finish(&w);
 }
 
 static int64_t calls;
@@ -77,6 +85,7 @@ static void a_kernel_that_gives_up_gets_no_time(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(memcpy_moves_the_bytes_of_q_and_k),
+        cmocka_unit_test(each_round_has_pages_of_its_own),
         cmocka_unit_test(values_in_place_do_not_drift),
         cmocka_unit_test(a_kernel_that_gives_up_gets_no_time),
     };
