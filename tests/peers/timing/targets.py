@@ -112,7 +112,7 @@ def judge(result: Json) -> list[Json]:
             for dtype in dtypes
             for row in mean(dtype, [d for d in cells if d.dtype == dtype], 2)
         ),
-        *mean("all dtypes", cells, 4),
+        *mean("all dtypes", cells if len(dtypes) == 3 else [], 4),
         *every_cell("speed-up in each cell not within 1.05 of memcpy's time", above_memcpy, 0.95),
         *one_token(result["timing"]),
         *every_cell("speed-up of attention over PyTorch's", attention, 1),

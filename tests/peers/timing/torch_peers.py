@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 from transformers.models.llama.modeling_llama import apply_rotary_pos_emb
 
-from .work import Contender, Entry, Work
+from .work import Contender, Entry, Work, one_batch
 
 Formula = Callable[..., list[Tensor]]
 Prepared = tuple[Formula, Sequence[object]]  # and its tables
@@ -53,18 +53,8 @@ def stacked(xs: list[Tensor], cos: Tensor, sin: Tensor, head_axis: int) -> list[
     return list(apply_rotary_pos_emb(xs[0], k, cos, sin, head_axis)[: len(xs)])
 
 
-def one_batch(x: Tensor) -> Tensor:
-    return x.flatten(0, 1).unsqueeze(0).detach()
-
-
 def slices(work: Work, tensors: list[Tensor]) -> list[Tensor]:
     return [one_batch(x[..., : work.rotary_dim]) for x in tensors]
-
-
-def head_tables(work: Work) -> list[Tensor]:
-    """For `slices`. Batch rows differ in their positions only in decode, which is bthd."""
-    tables = [work.over_heads(table) for table in (work.cos, work.sin)]
-    return [one_batch(table) if work.layout == "bthd" else table[:1] for table in tables]
 
 
 def with_tails(work: Work, rotate: Callable[[], object], outputs: list[Tensor]) -> Entry:
@@ -85,22 +75,22 @@ def returning(work: Work, run: Callable[[], list[Tensor]]) -> Entry:
 
 
 def matrix_setup(work: Work) -> Prepared | None:
-    cos, sin = head_tables(work)
+    cos, sin = work.tables()
     matrices = torch.stack((cos, -sin, sin, cos), -1).unflatten(-1, (2, 2))
     return (matrix, [matrices]) if work.pairing == "adjacent" else None
 
 
 def split_setup(work: Work) -> Prepared:
-    return split_half if work.pairing == "half" else split_adjacent, head_tables(work)
+    return split_half if work.pairing == "half" else split_adjacent, work.tables()
 
 
 def broadcast_setup(work: Work) -> Prepared | None:
-    return (broadcast, head_tables(work)) if work.pairing == "adjacent" else None
+    return (broadcast, work.tables()) if work.pairing == "adjacent" else None
 
 
 def transformers_setup(work: Work) -> Prepared | None:
     axis, dtype = work.layout.index("h"), work.inputs[0].dtype
-    tables = [table.squeeze(axis).repeat(1, 1, 2).to(dtype) for table in head_tables(work)]
+    tables = [table.squeeze(axis).repeat(1, 1, 2).to(dtype) for table in work.tables()]
     return (stacked, [*tables, axis]) if work.pairing == "half" else None
 
 
@@ -140,7 +130,7 @@ def split_into_buffers(work: Work) -> Entry | None:
     """Eager code at its fastest: four passes over half the channels, and no temporaries."""
     if work.pairing != "half":
         return None
-    cos, sin = (table.to(work.inputs[0].dtype) for table in head_tables(work))
+    cos, sin = (table.to(work.inputs[0].dtype) for table in work.tables())
     views = zip(slices(work, work.inputs), slices(work, work.spare), strict=True)
     halves = [(*x.chunk(2, -1), *y.chunk(2, -1)) for x, y in views]
 
@@ -160,7 +150,7 @@ def complex_peer(work: Work) -> Entry | None:
     """One product a pair. 16-bit tensors go through a float32 buffer."""
     if work.pairing != "adjacent":
         return None
-    turn, outputs = torch.complex(*head_tables(work)), work.outputs(work.inputs)
+    turn, outputs = torch.complex(*work.tables()), work.outputs(work.inputs)
     views = list(zip(slices(work, work.inputs), slices(work, outputs), strict=True))
     if work.dtype == "f32":
         pairs = [(as_complex(x), as_complex(y)) for x, y in views]

@@ -1,6 +1,5 @@
 """The tensors of one cell, and what a contender makes of them."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -36,6 +35,11 @@ def as_numpy(tensor: Tensor) -> Any:
     if tensor.dtype == torch.bfloat16:
         return tensor.view(torch.int16).numpy().view(ml_dtypes.bfloat16)
     return tensor.numpy()
+
+
+def one_batch(x: Tensor) -> Tensor:
+    """The batch rows as more tokens (bthd) or more heads (bhtd)."""
+    return x.flatten(0, 1).unsqueeze(0).detach()
 
 
 def fill(tensor: Tensor) -> None:
@@ -96,9 +100,10 @@ class Work:
         """For a contender that can write over its inputs."""
         return inputs if self.in_place else self.spare
 
-    def over_heads(self, table: Tensor) -> Tensor:
-        """Gives a [batch, token, ...] table its head axis."""
-        return table.unsqueeze(self.layout.index("h"))
+    def tables(self) -> list[Tensor]:
+        """cos and sin, to broadcast over `one_batch`. In bhtd all rows have the same positions."""
+        tables = [table.unsqueeze(self.layout.index("h")) for table in (self.cos, self.sin)]
+        return [one_batch(table) if self.layout == "bthd" else table[:1] for table in tables]
 
     def refill(self) -> None:
         for tensor in self._owners:
@@ -109,7 +114,7 @@ class Work:
 
     @property
     def bytes(self) -> int:
-        return sum(math.prod(x.shape) * x.element_size() for x in self.inputs)
+        return sum(x.nbytes for x in self.inputs)
 
 
 Contender = Callable[[Work], Entry | None]
