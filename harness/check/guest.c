@@ -97,6 +97,21 @@ void guest_release(guest *g) {
         description_free(&g->variants[i].own);
 }
 
+json_t *guest_description(const guest *g) {
+    const ropelab_spec *first = &g->variants[0].own.spec;
+    json_t *options = spec_options(first), *widths = json_array();
+    if (first->rotary_dim == first->head_dim)
+        json_object_del(options, "rotary_dim");
+    for (const guest_variant *v = g->variants; v < g->variants + g->variant_count; v++) {
+        if (v->pairing == first->pairing)
+            json_array_append_new(widths, json_integer(v->head_dim));
+        else
+            json_object_del(options, "pairing");
+    }
+    json_object_set_new(options, "widths", widths);
+    return options;
+}
+
 scenario guest_conform(const guest *g, scenario s) {
     s.layout = g->takes.layout;
     s.reach = fmin(s.reach, g->takes.max_position);

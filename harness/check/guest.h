@@ -37,6 +37,9 @@ typedef struct {
 bool guest_prepare(guest *g, const json_t *options, reason *why);
 void guest_release(guest *g);
 
+/* The options that a `described` guest was swept with. */
+json_t *guest_description(const guest *g);
+
 /* Brings a scenario within the kernel's limits, and adds what the kernel always needs. */
 scenario guest_conform(const guest *g, scenario s);
 
@@ -56,10 +59,8 @@ typedef enum { EXPLAIN_NOTHING = 0, EXPLAIN_PASS = 1, EXPLAIN_FAILURE = 2 } expl
 /* Runs and judges one scenario. False if the sweep must end. */
 bool guest_try(const guest *g, const scenario *s, int explain, attempt *out, reason *why);
 
-/* In probes.c: case n for a variant, or false if there are no more. The name is empty where the
- * case does not apply. */
-bool guest_case(const guest *g, const guest_variant *variant, int n, uint64_t seed,
-                ropelab_dtype dtype, scenario *s);
+/* In probes.c: case n, or false if there are no more. Its name is empty if it does not apply. */
+bool guest_case(const guest *g, int n, uint64_t seed, ropelab_dtype dtype, scenario *s);
 
 /* A case that has been run. */
 typedef struct {

@@ -37,8 +37,8 @@ static bool examine(const trial *t, run_report *report, reason *why) {
     report->fault = trial_stray_writes(t, &report->what);
     if (verdict.wrong) {
         report->fault = "bound";
-        reason_format(&report->what, "%lld elements break the bound; %s", (long long)verdict.wrong,
-                      verdict.first.text);
+        reason_format(&report->what, "%s; elements that break the bound: %lld", verdict.first.text,
+                      (long long)verdict.wrong);
     }
     return true;
 }

@@ -89,10 +89,19 @@ static scenario mixture(const guest *g, const guest_variant *variant, uint64_t s
     return s;
 }
 
-bool guest_case(const guest *g, const guest_variant *variant, int n, uint64_t seed,
-                ropelab_dtype dtype, scenario *s) {
+/* Every variant's width probes come first, so that a fault is met in the plainest case that shows
+ * it. Turns *n into the number of one of the variant's own `cases`. */
+static const guest_variant *variant_of(const guest *g, int cases, int *n) {
+    const int later = *n - WIDTH_PROBES * g->variant_count, others = cases - WIDTH_PROBES;
+    const int index = later < 0 ? *n / WIDTH_PROBES : later / others;
+    *n = later < 0 ? *n % WIDTH_PROBES : WIDTH_PROBES + later % others;
+    return index < g->variant_count ? &g->variants[index] : NULL;
+}
+
+bool guest_case(const guest *g, int n, uint64_t seed, ropelab_dtype dtype, scenario *s) {
     const int models = g->described ? 0 : MODELS - 1;
-    if (n >= (variant->principal ? PROBES + models + MIXTURES : WIDTH_PROBES))
+    const guest_variant *variant = variant_of(g, PROBES + models + MIXTURES, &n);
+    if (!variant)
         return false;
     if (n < PROBES + models) {
         *s = n < PROBES ? probes[n] : model_probe(1 + n - PROBES);
@@ -102,7 +111,7 @@ bool guest_case(const guest *g, const guest_variant *variant, int n, uint64_t se
     } else {
         *s = mixture(g, variant, seed, n - PROBES - models);
     }
-    if (g->described && s->slice)
+    if ((g->described && s->slice) || (n >= WIDTH_PROBES && !variant->principal))
         s->name[0] = '\0';
     s->dtype = dtype;
     s->pairing = variant->pairing;

@@ -103,15 +103,14 @@ static void add_row(sweep *w, ropelab_dtype dtype, tally *total) {
 static bool sweep_dtype(sweep *w, ropelab_dtype dtype, reason *why) {
     tally total = {.grade = GRADE_EXACT};
     scenario s;
-    for (int v = 0; v < w->g->variant_count; v++)
-        for (int n = 0; guest_case(w->g, &w->g->variants[v], n, w->sv->seed, dtype, &s); n++) {
-            if (!s.name[0] || !survey_takes_case(w->sv, s.name))
-                continue;
-            if (w->hung)
-                total.not_run++;
-            else if (!run_case(w, &s, &total, why))
-                return false;
-        }
+    for (int n = 0; guest_case(w->g, n, w->sv->seed, dtype, &s); n++) {
+        if (!s.name[0] || !survey_takes_case(w->sv, s.name))
+            continue;
+        if (w->hung)
+            total.not_run++;
+        else if (!run_case(w, &s, &total, why))
+            return false;
+    }
     add_row(w, dtype, &total);
     return true;
 }
@@ -131,7 +130,7 @@ static bool sweep_guest(survey *sv, guest *g, reason *why) {
         json_decref(failure->diagnosis);
     }
     if (ok && g->described)
-        json_object_set_new(sv->result, "description", spec_options(&g->variants[0].own.spec));
+        json_object_set_new(sv->result, "description", guest_description(g));
     free(w.history);
     guest_release(g);
     return ok;

@@ -53,10 +53,11 @@ const char *trial_stray_writes(const trial *t, reason *what) {
         if (memcmp(t->owned.scratch + at, t->pristine + at, size) != 0 && elsewhere++ == 0)
             locate(t, t->buffer + at, what);
     if (elsewhere)
-        reason_format(what, "it wrote outside its output: %lld in all, the first element %s",
-                      elsewhere, what->text);
+        reason_format(what, "it wrote an element %s; elements written outside its output: %lld",
+                      what->text, elsewhere);
     else
-        reason_format(what, "out of place, it changed its input: %lld elements", in_inputs);
+        reason_format(what, "out of place, it changed its input; elements changed: %lld",
+                      in_inputs);
     return elsewhere ? "stray-write" : "input-overwritten";
 }
 
