@@ -115,13 +115,15 @@ json_t *worst_json(const model *m, row_index at) {
         return json_null();
     row_passes(&r, at);
     const element e = r.strays ? worst_stray(&r) : worst_in_slice(&r);
-    char shown[32]; /* JSON has no NaN, and people want to see one */
-    snprintf(shown, sizeof shown, "%.*g", m->is.output == ROPELAB_F64 ? 17 : 8, r.y[e.channel]);
+    char text[96]; /* JSON's numbers have no NaN */
+    const double y = r.y[e.channel], telling = 2.5 + log10(fabs(e.expected / (y - e.expected)));
+    const int digits = isfinite(telling) ? (int)smaller(larger(telling, 4), 17) : 6;
+    snprintf(text, sizeof text, "got %.*g, expected %.*g", digits, y, digits, e.expected);
     json_t *worst = json_pack("{s:I, s:I, s:I, s:I, s:o, s:o, s:s, s:o, s:o, s:o, s:o}", "batch",
                               (json_int_t)at.batch, "head", (json_int_t)at.head, "token",
                               (json_int_t)at.token, "channel", (json_int_t)e.channel, "position",
                               json_from_double(r.position[e.pair < 0 ? 0 : m->rungs.axis[e.pair]]),
-                              "value", result_number(r.y[e.channel]), "shown", shown, "expected",
+                              "value", result_number(r.y[e.channel]), "text", text, "expected",
                               result_number(e.expected), "error", result_measure(e.error), "bound",
                               result_measure(e.bound), "angle_allowance", result_measure(e.turn));
     row_close(&r);

@@ -175,7 +175,7 @@ static void try_slice(conventions *all, const subject *s, row_set rows, hypothes
     const estimate gain = b.lengths.gain;
     const double rounding = m.radius.relative / 4; /* what narrow tables may do to it */
     if (!b.lengths.own_gain || fabs(gain.best - 1) > gain.spread + rounding)
-        h.spec.gain = to_digits(gain.best, (int)larger(3, 1 - log10(gain.spread + 1e-9)));
+        h.spec.gain = gain.tidy;
     for (int clockwise = 0; clockwise < 2 && b.lengths.kept; clockwise++) {
         h.spec.clockwise = clockwise;
         method(&(attempt){all, &b, {.is = h}});

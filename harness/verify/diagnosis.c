@@ -39,7 +39,7 @@ static void place_region(explanation *e, const model *m, const error_places *if_
         if (strcmp(f->claim.fault, "unrotated") != 0 && strcmp(f->claim.fault, "unwritten") != 0)
             continue;
         error_places *own = e->count > 1 ? errors_locate(&strict) : NULL;
-        json_t *where = places_json(own ? own : if_alone, m);
+        json_t *where = places_json(own ? own : if_alone, m, true);
         const size_t length = strlen(f->what);
         snprintf(f->what + length, sizeof f->what - length, " (%s)", answer_text(where, "text"));
         json_decref(where);

@@ -24,6 +24,7 @@ typedef struct {
     reading *readings;
     source *sources;
     int64_t count;
+    double unknown_shift; /* how far the true positions may be from these */
 } evidence;
 
 /* The token with evidence that lies nearest below, or -1. */
@@ -41,7 +42,7 @@ enum { WHOLE_TURNS = 1, DIFFERENCES = 2 };
 
 static void add_pair(evidence *e, int64_t pair, int axis, double slip, unsigned kinds) {
     const turns *t = e->turns;
-    const int64_t entry = model_entry(e->model, pair, measured_side(e->model));
+    const int64_t entry = model_entry(e->model, pair, 0);
     for (int token = 0; token < t->tokens; token++) {
         const reading r = t->readings[token * t->pairs + pair];
         if (!isfinite(r.tolerance))
@@ -59,8 +60,9 @@ static void add_pair(evidence *e, int64_t pair, int axis, double slip, unsigned 
         const double products = e->model->is.narrow_steps & NARROW_ANGLE
                                     ? slip
                                     : 0x1p-23 + 0x1p-24 * sqrt((double)entry);
-        e->readings[e->count] = (reading){r.phase - other.phase, r.tolerance + other.tolerance,
-                                          slip + 2 * products * (fabs(p) + fabs(q)) / (p - q)};
+        e->readings[e->count] =
+            (reading){r.phase - other.phase, r.tolerance + other.tolerance,
+                      slip + 2 * products * (fabs(p) + fabs(q) + e->unknown_shift) / (p - q)};
         e->sources[e->count++] = (source){entry, token, from};
     }
 }
@@ -114,10 +116,11 @@ bool fit_parameter(const model *m, const turns *t, const hypothesis *h, paramete
         coarseness = 4 * format_of(h->narrow->digits).roundoff; /* steps have no slope to follow */
         tried.varied.narrow_steps &= ~(unsigned)NARROW_LADDER;
     }
+    e->unknown_shift = p.field == FIELD(shift) ? p.range.high : p.differences_only ? 0x1p17 : 0;
     locate_tokens(e, m);
     const int64_t pairs = p.pair_limit ? p.pair_limit : t->pairs, count = fewer(pairs, MOST_PAIRS);
     for (int64_t k = count - 1; e->readings && e->sources && k >= 0; k--) {
-        const int64_t pair = k * pairs / count, entry = model_entry(m, pair, measured_side(m));
+        const int64_t pair = k * pairs / count, entry = model_entry(m, pair, 0);
         add_pair(e, pair, m->rungs.axis[entry], slip_of(m, entry) + coarseness, kinds);
     }
     const bool solved =

@@ -90,7 +90,7 @@ static int64_t spell_ranges(char *text, size_t size, const bool *marked, int64_t
     return total;
 }
 
-json_t *places_json(const error_places *p, const model *m) {
+json_t *places_json(const error_places *p, const model *m, bool brief) {
     const subject *s = m->subject;
     const struct {
         const char *key, *noun;
@@ -113,10 +113,10 @@ json_t *places_json(const error_places *p, const model *m) {
         if (total < axes[k].count)
             length += snprintf(text + length, sizeof text - length, "%s%s%s %s", comma,
                                axes[k].noun, total > 1 ? "s" : "", ranges);
-        else if (total > 1)
+        else if (total > 1 && !brief)
             length +=
                 snprintf(text + length, sizeof text - length, "%severy %s", comma, axes[k].noun);
     }
-    json_object_set_new(where, "text", json_string(length ? text : "the only pair"));
+    json_object_set_new(where, "text", json_string(length ? text : "everywhere"));
     return where;
 }

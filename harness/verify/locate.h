@@ -22,8 +22,9 @@ typedef struct {
 /* NULL for lack of memory. Release it with free. */
 error_places *errors_locate(const model *m);
 
-/* {"batch": "all", "head": "0, 3-5", ..., "text": "heads 0, 3-5"} */
-json_t *places_json(const error_places *places, const model *m);
+/* {"batch": "0", "head": "0, 3-5", ..., "text": "heads 0, 3-5; every token"}. A brief text leaves
+ * out the axes that fail throughout. */
+json_t *places_json(const error_places *places, const model *m, bool brief);
 
 /* An SVG file. */
 bool heat_map_save(const char *path, const error_places *places, const model *m, reason *why);

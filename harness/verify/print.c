@@ -18,16 +18,12 @@ static void print_findings(const json_t *answer, FILE *out) {
 static void print_worst(const json_t *worst, FILE *out) {
     if (!json_is_object(worst))
         return;
-    const double bound = number(worst, "bound"), times = number(worst, "error") / bound;
-    fprintf(
-        out,
-        "Worst:      batch %.0f, head %.0f, token %.0f (position %.10g), channel %.0f: %s for %.*g",
-        number(worst, "batch"), number(worst, "head"), number(worst, "token"),
-        number(worst, "position"), number(worst, "channel"), answer_text(worst, "shown"),
-        bound < 1e-9 * fabs(number(worst, "expected")) && bound > 0 ? 17 : 8,
-        number(worst, "expected"));
+    const double times = number(worst, "error") / number(worst, "bound");
+    fprintf(out, "Worst:      batch %.0f, head %.0f, token %.0f (position %.10g), channel %.0f: %s",
+            number(worst, "batch"), number(worst, "head"), number(worst, "token"),
+            number(worst, "position"), number(worst, "channel"), answer_text(worst, "text"));
     if (isfinite(times))
-        fprintf(out, times < 100 ? "; %.2g times the bound" : "; %.3g times the bound", times);
+        fprintf(out, times < 10 ? " (%.2f of the bound)" : " (%.0f times the bound)", times);
     fputc('\n', out);
 }
 
@@ -45,7 +41,7 @@ static void print_evidence(const json_t *answer, FILE *out) {
         fprintf(out, ", and %.0f values outside the slice changed",
                 number(answer, "stray_channels"));
     if (option_flag(answer, "confirmed"))
-        fputs("; with the above allowed for, none does", out);
+        fputs("; once the above is modelled, none does", out);
     fprintf(out, "\nWhere:      %s\n", answer_text(where, "text"));
 }
 

@@ -56,7 +56,9 @@ bool row_channel_strays(const row *r, int64_t channel);
 static inline bool row_excuses(const row *r, int64_t channel) {
     const hypothesis *h = &r->model->is;
     const double y = r->y[channel];
-    return (h->leaves_copies && y == r->x[channel]) || (h->leaves_blanks && (y == 0 || isnan(y)));
+    const double x = r->x[channel];
+    return (h->leaves_copies && (y == x || (isnan(x) && isnan(y)))) ||
+           (h->leaves_blanks && (y == 0 || isnan(y)));
 }
 
 /* Is the pair evidence of an angle or a gain: judged, finite, and excused in neither channel? */

@@ -56,12 +56,12 @@ static bool rounds_another_way(row *r, int64_t i) {
     const model *m = r->model;
     if (!isfinite(r->gain[i])) /* a narrow position or angle overflowed */
         return isnan(r->got[0][i]) && isnan(r->got[1][i]);
-    static const double nudges[] = {0, -1, 1};
+    static const double nudges[] = {0, -1, 1, 0}; /* the last restores the pair */
     for (int k = 0; k < COUNT(nudges); k++) {
         phasor z[2];
         for (int side = 0; side < 2; side++)
             z[side] = model_phasor(m, model_entry(m, i, side), r->at.batch, r->position, nudges[k]);
-        if (m->is.narrow_steps & NARROW_TABLE && model_is_rigid(m))
+        if (m->is.narrow_steps & NARROW_TABLE && model_is_rigid(m) && k + 1 < COUNT(nudges))
             z[0] = z[1] = nearest_entry(r, i, z[0]);
         row_set_pair(r, i, z[0], z[1]);
         if (row_measure(r, i, i + 1) <= 1)

@@ -9,33 +9,62 @@ static double reach(const row *r, int64_t i) {
     return row_radius(r, i) + (0x1p-22 + 2 * table) * r->length[i];
 }
 
-lengths lengths_measure(const model *m, row_set rows) {
-    row r;
-    if (!row_open(&r, m))
-        return (lengths){0};
+/* Where pairs do not turn as one, lengths say nothing, but the side that reads no overwritten value
+ * is the prediction times the gain if the angles are right. */
+static lengths regress_gain(row *r, row_set rows) {
+    const int side = r->model->is.wiring == WIRED_SECOND_OVERWRITTEN;
+    double product = 0, squares = 0;
+    for (int64_t k = 0; k < rows.count; k++) {
+        row_passes(r, row_at(rows, k));
+        for (int64_t i = 0; i < r->pairs; i++) {
+            if (!row_pair_counts(r, i))
+                continue;
+            const double bound = reach(r, i) + r->arc[i] * r->length[i],
+                         t = r->predicted[side][i] / bound;
+            product += t * r->got[side][i] / bound;
+            squares += t * t;
+        }
+    }
+    const double gain = r->model->rungs.gain * product / squares;
+    return (lengths){.gain = {gain, to_digits(gain, 8), 0}};
+}
+
+static lengths confine_gain(row *r, row_set rows) {
+    const model *m = r->model;
     /* Each pair confines the ratio of the gains to an interval. */
     double low = 0, high = INFINITY, weight = 0, sum = 0, squares = 0, count = 0;
     bool own_gain = true;
     for (int64_t k = 0; k < rows.count && low <= high; k++) {
-        row_passes(&r, row_at(rows, k));
-        for (int64_t i = 0; i < r.pairs; i++) {
-            if (!row_pair_counts(&r, i))
+        row_passes(r, row_at(rows, k));
+        for (int64_t i = 0; i < r->pairs; i++) {
+            if (!row_pair_counts(r, i))
                 continue;
-            const double ratio = 1 + r.stretch[i], slack = reach(&r, i) / r.length[i];
-            low = larger(low, ratio - slack * larger(ratio, 1));
-            high = smaller(high, ratio + slack * larger(ratio, 1));
-            own_gain &= fabs(r.stretch[i]) * r.length[i] <= row_radius(&r, i);
+            const double ratio = 1 + r->stretch[i], slack = reach(r, i) / r->length[i];
+            const double lost = m->radius.absolute / r->length[i], relative = slack - lost;
+            low = larger(low, (ratio - lost) / (1 + relative));
+            high = smaller(high, (ratio + lost) / (1 - relative));
+            own_gain &= fabs(r->stretch[i]) * r->length[i] <= row_radius(r, i);
             weight += 1 / (slack * slack);
-            sum += r.stretch[i] / (slack * slack);
-            squares += r.stretch[i] * r.stretch[i] / (slack * slack);
+            sum += r->stretch[i] / (slack * slack);
+            squares += r->stretch[i] * r->stretch[i] / (slack * slack);
             count++;
         }
     }
-    row_close(&r);
     const double mean = count ? sum / weight : 0, gain = m->rungs.gain * (1 + mean);
     const double variance = count ? larger(squares / weight - mean * mean, 0) / count : 0;
-    const estimate fitted = {gain, gain, 3 * m->rungs.gain * sqrt(variance)};
+    const double spread = 3 * m->rungs.gain * sqrt(variance);
+    const int digits = (int)smaller(larger(1.5 + log10(gain / spread), 3), 9);
+    const estimate fitted = {gain, to_digits(gain, digits), spread};
     return (lengths){low <= high, low <= high && own_gain, fitted};
+}
+
+lengths lengths_measure(const model *m, row_set rows) {
+    row r;
+    if (!row_open(&r, m))
+        return (lengths){0};
+    const lengths found = model_is_rigid(m) ? confine_gain(&r, rows) : regress_gain(&r, rows);
+    row_close(&r);
+    return found;
 }
 
 double misfit_measure(const model *m, row_set rows, int64_t *work) {
@@ -46,9 +75,11 @@ double misfit_measure(const model *m, row_set rows, int64_t *work) {
     for (int64_t k = 0; k < rows.count && isfinite(sum); k++) {
         sum += row_passes(&r, row_at(rows, k)) ? 0 : INFINITY;
         for (int64_t i = 0; i < r.pairs; i++) {
-            sum += r.excess[i];
-            count += r.length[i] > 0;
+            const bool counts = row_pair_counts(&r, i);
+            sum += counts ? r.excess[i] : 0;
+            count += counts;
         }
+        count += (double)m->subject->channels / 2 - (double)r.pairs;
         *work += r.pairs;
     }
     row_close(&r);
@@ -70,15 +101,24 @@ static void add_output(normal_equations *n, double of_cos, double of_sin, double
 }
 
 static void add_row(normal_equations *pairs, const row *r) {
-    const model *m = r->model;
+    const wiring wired = r->model->is.wiring;
     for (int64_t i = 0; i < r->pairs; i++) {
         if (!row_pair_counts(r, i))
             continue;
-        const double a = r->a[i], b = r->b[i], bound = reach(r, i);
-        if (model_is_rigid(m) || measured_side(m) == 0)
-            add_output(&pairs[i], a, -b, r->got[0][i], bound);
-        if (model_is_rigid(m) || measured_side(m) == 1)
-            add_output(&pairs[i], b, a, r->got[1][i], bound);
+        const double a = r->a[i], b = r->b[i],
+                     bound = reach(r, i) * (model_is_rigid(r->model) ? 1 : 2);
+        const double y1 = r->got[0][i], y2 = r->got[1][i];
+        add_output(&pairs[i], a,
+                   wired == WIRED_FIRST_SIGN_WRONG     ? b
+                   : wired == WIRED_SECOND_OVERWRITTEN ? -y2
+                                                       : -b,
+                   y1, bound);
+        if (wired != WIRED_FOR_OTHER_PAIRING) /* where the second side has another angle */
+            add_output(&pairs[i], b,
+                       wired == WIRED_SECOND_SIGN_WRONG   ? -a
+                       : wired == WIRED_FIRST_OVERWRITTEN ? y1
+                                                          : a,
+                       y2, bound);
         pairs[i].count++;
     }
 }

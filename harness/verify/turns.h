@@ -8,18 +8,19 @@
 typedef struct {
     bool kept;     /* some one gain accounts for the length of every pair */
     bool own_gain; /* the model's does */
-    estimate gain; /* if kept */
+    estimate gain; /* if kept, or if the model is not rigid */
 } lengths;
 
 lengths lengths_measure(const model *m, row_set rows);
 
-/* The mean of (error/bound)² over the pairs judged, or infinity if any breaks its bound. Adds the
+/* The mean of (error/bound)² over the head, or infinity if any pair breaks its bound. Adds the
  * pairs that it looked at to *work. */
 double misfit_measure(const model *m, row_set rows, int64_t *work);
 
 enum { TURN_TOKENS = 16 };
 
-/* The angle through which each pair of a few tokens was turned, pooled over heads. */
+/* The angle through which each pair of a few tokens was turned, pooled over heads. Where its
+ * sides differ, it is that of the first. */
 typedef struct {
     int tokens;
     int64_t pairs;
@@ -29,10 +30,5 @@ typedef struct {
 
 bool turns_measure(turns *t, const model *m, row_set rows);
 void turns_free(turns *t);
-
-/* The side of each pair whose angle was measured; on a rigid model, both share it. */
-static inline int measured_side(const model *m) {
-    return m->is.wiring == WIRED_FIRST_SIGN_WRONG || m->is.wiring == WIRED_SECOND_OVERWRITTEN;
-}
 
 #endif

@@ -82,7 +82,7 @@ static void conclude_wrong(json_t *answer, const judgement *j, const error_place
     if (broken) {
         json_object_set_new(answer, "failing_pairs", json_integer(places->failing_pairs));
         json_object_set_new(answer, "stray_channels", json_integer(places->stray_channels));
-        json_object_set_new(answer, "where", places_json(places, &j->model));
+        json_object_set_new(answer, "where", places_json(places, &j->model, false));
     }
     if (j->grade == GRADE_STANDARD) {
         answer_add_finding(answer, "precision",

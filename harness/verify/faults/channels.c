@@ -11,14 +11,15 @@ changes changes_seen(const model *m, row_set rows) {
         for (int64_t c = 0; c < m->subject->channels; c++) {
             const bool blank = r.y[c] == 0 || isnan(r.y[c]);
             seen.blanks |= blank && r.strays && fabs(r.x[c]) > 0;
-            if (blank || fabs(r.y[c] - r.x[c]) < spacing_at(r.x[c], format_of(m->is.output)))
+            if (blank || !isfinite(r.x[c]) || !isfinite(r.y[c]) ||
+                fabs(r.y[c] - r.x[c]) < spacing_at(r.x[c], format_of(m->is.output)))
                 continue;
             seen.first = fewer(seen.first, c);
             seen.end = c < seen.end ? seen.end : c + 1;
         }
         for (int64_t i = 0; i < 2 * r.pairs; i++) {
             const int64_t c = model_output_channel(m, i / 2, (int)(i % 2));
-            seen.copies |= r.excess[i / 2] > 1 && r.y[c] == r.x[c];
+            seen.copies |= r.y[c] == r.x[c] && r.x[c] != 0;
             seen.blanks |= r.excess[i / 2] > 1 && (r.y[c] == 0 || isnan(r.y[c]));
         }
     }
@@ -26,30 +27,26 @@ changes changes_seen(const model *m, row_set rows) {
     return seen;
 }
 
-void no_rotation(branch *b) {
+void nothing_done(branch *b) {
     if (!branch_ends_with(b, FIXED))
         return;
     hypothesis h = b->model->is;
     const changes seen = changes_seen(b->model, b->rows);
-    if (seen.end == 0) {
-        h.leaves_copies = !seen.blanks;
-        h.leaves_blanks = seen.blanks;
-        if (seen.blanks)
-            propose(b, &h,
-                    (claim){"unwritten", FIXED,
-                            "the kernel did not run, wrote elsewhere, or was not waited for"},
-                    "It leaves zeros or NaNs");
-        else
-            propose(
-                b, &h,
+    h.leaves_copies = !seen.blanks;
+    h.leaves_blanks = seen.blanks;
+    if (seen.end > 0)
+        return;
+    if (!seen.blanks)
+        propose(b, &h,
                 (claim){"unrotated", FIXED,
-                        "the frequencies or the positions are all zero, or the result was dropped"},
+                        "the frequencies or the positions are all zero, as when a one-token step "
+                        "ignores the cache's length; or the result was dropped"},
                 "It leaves the input as it was");
-    }
-    h = b->model->is;
-    h.frequency = branch_keep(b, b->model->rungs.pairs * sizeof(double));
-    propose(b, &h, (claim){"unrotated", FIXED, "the frequencies or the positions are all zero"},
-            "It turns no pair at all");
+    else
+        propose(b, &h,
+                (claim){"unwritten", FIXED,
+                        "the kernel did not run, wrote elsewhere, or was not waited for"},
+                "It leaves zeros or NaNs");
 }
 
 static const char *pairing_phrase(ropelab_pairing pairing) {
@@ -158,23 +155,25 @@ void other_slice(branch *b) {
         propose_padded(b);
 }
 
-void untouched_region(branch *b) {
-    if (!branch_wants(b, A_REGION))
-        return;
-    const changes seen = changes_seen(b->model, b->rows);
-    hypothesis copying = b->model->is, blanking = b->model->is;
-    copying.leaves_copies = blanking.leaves_blanks = true;
-    if (seen.copies)
-        propose(b, &copying,
+void blank_region(branch *b) {
+    hypothesis h = b->model->is;
+    h.leaves_blanks = true;
+    if (branch_wants(b, A_REGION) && changes_seen(b->model, b->rows).blanks)
+        propose(b, &h,
+                (claim){"unwritten", A_REGION,
+                        "a loop or a grid that stops early, a wrong output stride, or an overflow"},
+                "It leaves zeros or NaNs");
+}
+
+void copied_region(branch *b) {
+    hypothesis h = b->model->is;
+    h.leaves_copies = true;
+    if (branch_wants(b, A_REGION) && changes_seen(b->model, b->rows).copies)
+        propose(b, &h,
                 (claim){"unrotated", A_REGION,
                         "a loop stops early: a vector loop's tail, or too small a count of heads, "
                         "rows or tokens"},
                 "It leaves the input as it was");
-    if (seen.blanks)
-        propose(b, &blanking,
-                (claim){"unwritten", A_REGION,
-                        "a loop or a grid that stops early, a wrong output stride, or an overflow"},
-                "It leaves zeros or NaNs");
 }
 
 typedef struct {

@@ -5,10 +5,11 @@
 #include "verify/search.h"
 
 /* channels.c: which values are read and written */
-void no_rotation(branch *b);
+void nothing_done(branch *b);
 void other_pairing(branch *b);
 void other_slice(branch *b);
-void untouched_region(branch *b);
+void blank_region(branch *b);
+void copied_region(branch *b);
 void broken_wiring(branch *b);
 void other_entries(branch *b);
 
@@ -24,11 +25,13 @@ void fitted_positions(branch *b);
 
 /* frequencies.c: how fast it turns, and how it is scaled */
 void other_gain(branch *b);
+void no_turning(branch *b);
 void other_direction(branch *b);
 void fitted_theta(branch *b);
 
 /* scaling.c */
 void other_schedule(branch *b);
+void fitted_first_pair(branch *b);
 void fitted_schedule(branch *b);
 void fitted_frequencies(branch *b);
 
@@ -47,7 +50,7 @@ int values_to_try(branch *b, const hypothesis *h, parameter p, double values[MOS
 /* The channels from `first` to before `end` hold every change from BEFORE to AFTER, blanks apart. */
 typedef struct {
     int64_t first, end;
-    bool copies, blanks; /* a failing pair has a channel equal to its input; zero or NaN */
+    bool copies, blanks; /* a rotated channel equals its input; a failing one is zero or NaN */
 } changes;
 changes changes_seen(const model *m, row_set rows);
 

@@ -5,7 +5,8 @@ int values_to_try(branch *b, const hypothesis *h, parameter p, double values[MOS
     estimate found;
     if (!branch_fit(b, h, p, &found)) {
         p.differences_only = true;
-        if (branch_ends_with(b, ONE_NUMBER) || !branch_fit(b, h, p, &found))
+        if (branch_ends_with(b, ONE_NUMBER) || !branch_fit(b, h, p, &found) ||
+            fabs(found.best - p.range.start) < 2 * found.spread)
             return 0;
     }
     /* An error that every token repeats makes the estimate look surer than it is. */
@@ -47,15 +48,25 @@ void other_gain(branch *b) {
                      "it divides by the attention factor; the backward pass is the transpose, not "
                      "the inverse");
     }
-    if (!b->lengths.kept)
+    if (!b->lengths.kept && model_is_rigid(b->model))
         return;
-    const double gain = b->lengths.gain.best;
+    const double gain = b->lengths.gain.tidy;
     propose_gain(b, gain, ONE_NUMBER,
                  "another formula for the attention factor, or a softmax scale folded in");
     h.spec.gain = gain;
     if (h.spec.rotary_dim < h.spec.head_dim)
         propose(b, &h, (claim){"gain", ONE_NUMBER, "a softmax scale folded in"},
                 "It scales the whole head by %.6g", gain);
+}
+
+/* Unlike a copy, this still applies the gain and any change of order. */
+void no_turning(branch *b) {
+    hypothesis h = b->model->is;
+    if (!branch_ends_with(b, FIXED) || b->search->best.count)
+        return;
+    h.frequency = branch_keep(b, b->model->rungs.pairs * sizeof(double));
+    propose(b, &h, (claim){"unrotated", FIXED, "the frequencies or the positions are all zero"},
+            "It turns no pair at all");
 }
 
 void other_direction(branch *b) {
@@ -90,15 +101,24 @@ void fitted_theta(branch *b) {
     if (was->schedule.kind == ROPELAB_CUSTOM || b->model->rungs.pairs < 2)
         return;
     double values[MOST_VALUES];
-    const int count = values_to_try(b, &h, theta_parameter(was->theta), values);
+    parameter p = theta_parameter(was->theta);
+    if (was->schedule.kind == ROPELAB_YARN) /* below this, its ramp may turn over */
+        p.range.low = 30;
+    int count = values_to_try(b, &h, p, values);
+    /* A wrong ramp may follow, and leaves the fastest pairs alone. */
+    p.pair_limit = (b->model->rungs.pairs + 3) / 4;
+    if (count == 0 && was->schedule.kind != ROPELAB_PLAIN && !branch_ends_with(b, ONE_NUMBER))
+        count = values_to_try(b, &h, p, values);
     for (int k = 0; k < count; k++) {
         /* Dynamic NTK at another length raises the base too, and seldom to a round number. */
         const bool stale = was->schedule.kind == ROPELAB_DYNAMIC && values[k] > was->theta &&
                            digits_of(values[k]) > 1;
+        const bool absurd = digits_of(values[k]) > 1 && fabs(log10(values[k]) - 5) > 4;
         h.spec.theta = values[k];
         if (values[k] != was->theta)
             propose(b, &h,
-                    (claim){"theta", stale ? A_REGION : ONE_NUMBER, theta_cause(was, values[k])},
+                    (claim){"theta", stale || absurd ? UNLIKELY : ONE_NUMBER,
+                            theta_cause(was, values[k])},
                     "It uses theta %.8g; the description says %.10g", values[k], was->theta);
     }
 }

@@ -72,6 +72,14 @@ static void propose_axis_orders(branch *b) {
                         "the positions are stacked in another order, such as columns before rows"},
                 "Position axes %d and %d are swapped", one, other);
         }
+        h = b->model->is;
+        for (int axis = 0; axis < axes; axis++)
+            h.axis_source[axis] = (uint8_t)((axis + one) % axes);
+        if (one > 0 && axes > 2)
+            propose(b, &h,
+                    (claim){"axes", FIXED,
+                            "the positions are stacked in another order, such as time last"},
+                    "Position axis 0 reads axis %d, and the others follow in turn", one);
     }
 }
 
@@ -173,25 +181,40 @@ void fitted_offset(branch *b) {
         propose_shift(b, found.tidy, ONE_NUMBER);
 }
 
-static bool pair_follows(branch *b, int64_t pair, int axis) {
-    const double w = b->model->rungs.frequency[pair].hi;
-    estimate found;
-    return fit_frequency(b->model, branch_turns(b), pair, axis, w, &found) && found.best == w;
+/* Each pair's summed (error/bound)² if it followed this axis; infinite if it would fail. */
+static bool misfits_on_axis(branch *b, int axis, double *misfit) {
+    model m = *b->model;
+    memset(m.is.axis_source, axis, sizeof m.is.axis_source);
+    row r;
+    if (!row_open(&r, &m))
+        return false;
+    for (int64_t k = 0; k < b->rows.count; k++) {
+        row_passes(&r, row_at(b->rows, k));
+        for (int64_t i = 0; i < r.pairs; i++)
+            misfit[i] += r.excess[i] > 1 ? INFINITY : r.excess[i];
+    }
+    b->search->work += b->rows.count * r.pairs;
+    row_close(&r);
+    return true;
 }
 
 void fitted_axes(branch *b) {
     const ladder *rungs = &b->model->rungs;
-    if (rungs->axes == 1 || b->model->is.wiring != WIRED_SOUNDLY || !branch_ends_with(b, A_LIST))
+    const int64_t pairs = rungs->pairs;
+    if (rungs->axes == 1 || b->model->is.narrow_steps || !branch_ends_with(b, A_LIST) ||
+        !branch_wants(b, A_LIST))
         return;
-    uint8_t *axis = branch_keep(b, rungs->pairs);
-    char digits[129] = "";
-    for (int64_t i = 0; axis && i < rungs->pairs; i++) {
-        int tried = 0;
-        while (tried < rungs->axes && !pair_follows(b, i, (rungs->axis[i] + tried) % rungs->axes))
-            tried++;
-        if (tried == rungs->axes)
+    uint8_t *axis = branch_keep(b, pairs);
+    double *misfit = branch_keep(b, rungs->axes * pairs * sizeof *misfit);
+    for (int k = 0; k < rungs->axes; k++)
+        if (!axis || !misfit || !misfits_on_axis(b, k, misfit + k * pairs))
             return;
-        axis[i] = (uint8_t)((rungs->axis[i] + tried) % rungs->axes);
+    char digits[129] = "";
+    for (int64_t i = 0; i < pairs; i++) {
+        axis[i] = rungs->axis[i];
+        for (int k = 0; k < rungs->axes; k++)
+            if (misfit[k * pairs + i] < 0.7 * misfit[axis[i] * pairs + i])
+                axis[i] = (uint8_t)k;
         if (i + 1 < COUNT(digits))
             digits[i] = (char)('0' + axis[i]);
     }
@@ -258,7 +281,8 @@ static moved_tokens compare_positions(const model *m, const ropelab_positions *u
 void fitted_positions(branch *b) {
     const subject *s = b->subject;
     hypothesis h = b->model->is;
-    if (!branch_ends_with(b, A_LIST) || !branch_wants(b, A_LIST) || b->search->best.count ||
+    const int freedom = s->batches * s->tokens <= 4 ? A_REGION : A_LIST;
+    if (!branch_ends_with(b, freedom) || !branch_wants(b, freedom) || b->search->best.count ||
         !positions_untouched(&h) || h.narrow_steps || h.wiring != WIRED_SOUNDLY ||
         !b->lengths.own_gain || !sample_has_positions(b))
         return;
@@ -271,13 +295,13 @@ void fitted_positions(branch *b) {
     const moved_tokens moved = compare_positions(b->model, &h.positions);
     if (moved.narrow[0] || moved.narrow[1])
         propose(b, &h,
-                (claim){"precision", A_LIST,
+                (claim){"precision", freedom,
                         "the positions are counted in the model's dtype; keep them as integers"},
                 "Its positions are %s numbers: %s", moved.narrow[0] ? "bf16" : "f16",
                 moved.examples);
     else
         propose(b, &h,
-                (claim){"positions", A_LIST,
+                (claim){"positions", freedom,
                         "padding, packing or each row's cache length is handled differently, or a "
                         "table is too short"},
                 "It uses other positions for %lld of %lld: %s", (long long)moved.count,

@@ -98,7 +98,7 @@ typedef struct {
     const char *cause;
 } knob;
 
-static void turn_knob(branch *b, hypothesis h, const knob *k) {
+static void turn_knob(branch *b, hypothesis h, const knob *k, int64_t pair_limit) {
     double *field = field_of(&h, k->field), values[MOST_VALUES];
     const ropelab_schedule *s = &h.spec.schedule;
     const double was = *field ? *field : k->unset;
@@ -107,7 +107,7 @@ static void turn_knob(branch *b, hypothesis h, const knob *k) {
         range.high = s->high_freq_factor * (1 - 1e-9);
     if (k->field == FIELD(spec.schedule.high_freq_factor))
         range.low = s->low_freq_factor * (1 + 1e-9);
-    const int count = values_to_try(b, &h, (parameter){.field = k->field, .range = range}, values);
+    const int count = values_to_try(b, &h, (parameter){k->field, range, pair_limit, false}, values);
     for (int j = 0; j < count; j++) {
         *field = values[j];
         for (int keep_gain = 0; keep_gain < (b->model->rungs.gain == 1 ? 1 : 2) && values[j] != was;
@@ -120,38 +120,54 @@ static void turn_knob(branch *b, hypothesis h, const knob *k) {
     }
 }
 
-void fitted_schedule(branch *b) {
-    enum {
-        LINEAR = 1 << ROPELAB_LINEAR | 1 << ROPELAB_PROPORTIONAL,
-        DYNAMIC = 1 << ROPELAB_DYNAMIC,
-        YARN = 1 << ROPELAB_YARN,
-        LLAMA3 = 1 << ROPELAB_LLAMA3
-    };
-    static const char fixed[] =
-        "a constant from another model is built in, where the config should be read";
-    static const knob knobs[] = {
-        {DYNAMIC, FIELD(spec.schedule.sequence_length), "a sequence length of", 0, 1, 1e12, true,
-         "the frequencies are left over from a longer call, or were made once for the longest"},
-        {LINEAR | DYNAMIC | YARN | LLAMA3, FIELD(spec.schedule.factor), "factor", 1, 1.0 / 512, 1e6,
-         false, "another model's factor, or one that is applied twice or inverted"},
-        {DYNAMIC | YARN | LLAMA3, FIELD(spec.schedule.original_length), "an original length of", 0,
-         1, 1e9, true,
-         "max_position_embeddings is taken for original_max_position_embeddings, or the reverse"},
-        {YARN, FIELD(spec.schedule.beta_fast), "beta_fast", 32, 1e-3, 1e5, false, fixed},
-        {YARN, FIELD(spec.schedule.beta_slow), "beta_slow", 1, 1e-3, 1e5, false, fixed},
-        {LLAMA3, FIELD(spec.schedule.low_freq_factor), "low_freq_factor", 0, 1e-3, 1e5, false,
-         fixed},
-        {LLAMA3, FIELD(spec.schedule.high_freq_factor), "high_freq_factor", 0, 1e-3, 1e5, false,
-         fixed},
-    };
+enum {
+    LINEAR = 1 << ROPELAB_LINEAR | 1 << ROPELAB_PROPORTIONAL,
+    DYNAMIC = 1 << ROPELAB_DYNAMIC,
+    YARN = 1 << ROPELAB_YARN,
+    LLAMA3 = 1 << ROPELAB_LLAMA3
+};
+static const char fixed[] =
+    "a constant from another model is built in, where the config should be read";
+static const knob knobs[] = {
+    {DYNAMIC, FIELD(spec.schedule.sequence_length), "a sequence length of", 0, 1, 1e12, true,
+     "the frequencies are left over from a longer call, or were made once for the longest"},
+    {LINEAR | DYNAMIC | YARN | LLAMA3, FIELD(spec.schedule.factor), "factor", 1, 1.0 / 512, 1e6,
+     false, "another model's factor, or one that is applied twice or inverted"},
+    {DYNAMIC | YARN | LLAMA3, FIELD(spec.schedule.original_length), "an original length of", 0, 1,
+     1e9, true,
+     "max_position_embeddings is taken for original_max_position_embeddings, or the reverse"},
+    {YARN, FIELD(spec.schedule.beta_fast), "beta_fast", 32, 1e-3, 1e5, false, fixed},
+    {YARN, FIELD(spec.schedule.beta_slow), "beta_slow", 1, 1e-3, 1e5, false, fixed},
+    {LLAMA3, FIELD(spec.schedule.low_freq_factor), "low_freq_factor", 0, 1e-3, 1e5, false, fixed},
+    {LLAMA3, FIELD(spec.schedule.high_freq_factor), "high_freq_factor", 0, 1e-3, 1e5, false, fixed},
+};
+enum { FACTOR_KNOB = 1 };
+
+/* Plain RoPE is linear scaling by 1. */
+static hypothesis with_a_factor(const branch *b) {
     hypothesis h = b->model->is;
-    if (h.spec.schedule.kind != b->subject->given.spec->schedule.kind)
-        return;
     if (h.spec.schedule.kind == ROPELAB_PLAIN)
         h.spec.schedule = (ropelab_schedule){.kind = ROPELAB_LINEAR};
-    for (int k = 0; k < COUNT(knobs); k++)
+    return h;
+}
+
+static bool has_described_kind(const branch *b) {
+    return b->model->is.spec.schedule.kind == b->subject->given.spec->schedule.kind;
+}
+
+/* The first pair's frequency depends on a linear factor and not on theta, which may be wrong too. */
+void fitted_first_pair(branch *b) {
+    const hypothesis h = with_a_factor(b);
+    if (has_described_kind(b) && h.spec.schedule.kind == ROPELAB_LINEAR &&
+        !branch_ends_with(b, ONE_NUMBER))
+        turn_knob(b, h, &knobs[FACTOR_KNOB], 1);
+}
+
+void fitted_schedule(branch *b) {
+    const hypothesis h = with_a_factor(b);
+    for (int k = 0; k < COUNT(knobs) && has_described_kind(b); k++)
         if (knobs[k].kinds & 1U << h.spec.schedule.kind)
-            turn_knob(b, h, &knobs[k]);
+            turn_knob(b, h, &knobs[k], 0);
 }
 
 /* How fitted frequencies differ from the model's. */
@@ -160,6 +176,7 @@ typedef struct {
     bool falling;            /* they still fall from pair to pair */
     bool slowed;             /* none is above the plain ladder's */
     bool borrowed;           /* each is another pair's */
+    bool stopped;            /* each is zero */
 } bend;
 
 static bool is_borrowed(const ladder *rungs, double w) {
@@ -176,7 +193,7 @@ static double departure(const ladder *rungs, const double *used, int64_t i) {
 
 static bend bend_of(const model *m, const double *used) {
     const ropelab_spec *spec = &m->is.spec;
-    bend seen = {.falling = true, .slowed = true, .borrowed = true};
+    bend seen = {.falling = true, .slowed = true, .borrowed = true, .stopped = true};
     double last = INFINITY;
     for (int64_t i = 0; i < m->rungs.pairs; i++) {
         if (used[i] == m->rungs.frequency[i].hi)
@@ -189,6 +206,7 @@ static bend bend_of(const model *m, const double *used) {
         seen.falling &= w < last + 0.05 * plain;
         seen.slowed &= w > -0.05 * plain && w < 1.05 * plain;
         seen.borrowed = seen.borrowed && is_borrowed(&m->rungs, used[i]);
+        seen.stopped &= fabs(w) < 0.01 * fabs(m->rungs.frequency[i].hi);
         last = w;
     }
     return seen;
@@ -227,7 +245,9 @@ void fitted_frequencies(branch *b) {
     claim c = {"scaling", A_LIST,
                scheduled ? "a ramp or a list of factors differs from the model's"
                          : "it applies a schedule that the description lacks"};
-    if (seen.count >= 4 && seen.borrowed)
+    if (seen.stopped)
+        c = (claim){"unrotated", A_LIST, "part of the frequencies was left at zero"};
+    else if (seen.count >= 4 && seen.borrowed)
         c = (claim){"table-index", A_LIST,
                     "the frequencies are stored in another order than they are read"};
     else if (seen.count < (scheduled ? 1 : 2) || !seen.slowed || !(scheduled || seen.falling) ||

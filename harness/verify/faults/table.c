@@ -1,15 +1,17 @@
 #include "verify/faults/faults.h"
 
 const fault_row fault_table[] = {
-    {no_rotation, 0},
+    {nothing_done, 0},
     {narrow_results, 0},
     {narrow_tables, 0},
     {transposed_output, 0},
     {other_pairing, COMMON},
     {other_slice, NEEDS_LADDER},
-    {untouched_region, 0},
+    {blank_region, 0},
+    {copied_region, 0},
     {broken_wiring, 0},
     {other_gain, TURNS_ONLY | COMMON},
+    {no_turning, TURNS_ONLY | NEEDS_LADDER},
     {other_direction, TURNS_ONLY | COMMON},
     {other_entries, TURNS_ONLY},
     {other_axes, TURNS_ONLY | NEEDS_LADDER},
@@ -18,6 +20,7 @@ const fault_row fault_table[] = {
     {usual_positions, TURNS_ONLY},
     {other_schedule, TURNS_ONLY | NEEDS_LADDER | COMMON},
     {narrow_angles, TURNS_ONLY | NEEDS_LADDER},
+    {fitted_first_pair, TURNS_ONLY | NEEDS_LADDER},
     {fitted_theta, TURNS_ONLY | NEEDS_LADDER | COMMON},
     {fitted_schedule, TURNS_ONLY | NEEDS_LADDER},
     {fitted_offset, TURNS_ONLY | COMMON},
