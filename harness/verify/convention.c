@@ -29,8 +29,8 @@ static bool submit(attempt *a) {
     if (!model_create(&m, a->branch->subject, &c.is))
         return false;
     c.misfit = misfit_measure(&m, a->branch->rows, &all->memory.work);
-    c.oddity =
-        digits_of(c.is.spec.theta) + width_oddity(&c.is.spec) + (c.ladder_pairs < 0 ? 10 : 0);
+    c.oddity = digits_of(c.is.spec.theta) + (is_usual_theta(c.is.spec.theta) ? 0 : 2) +
+               width_oddity(&c.is.spec) + (c.ladder_pairs < 0 ? 10 : 0);
     model_destroy(&m);
     if (!isfinite(c.misfit))
         return false;

@@ -19,6 +19,10 @@ static inline double *field_of(hypothesis *h, size_t field) {
     return (double *)((char *)h + field);
 }
 
+static inline bool is_usual_theta(double theta) {
+    return theta >= 100 && theta <= 2e7;
+}
+
 static inline parameter theta_parameter(double start) {
     return (parameter){.field = FIELD(spec.theta), .range = {start, 1.01, 1e16, 0, false}};
 }

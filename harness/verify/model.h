@@ -71,6 +71,7 @@ typedef struct {
     ropelab_dtype work, output;
 
     bool leaves_copies, leaves_blanks; /* any element may be its input, or zero or NaN */
+    bool far_fetched; /* it rests on a number that nobody would choose, and loses ties */
 } hypothesis;
 
 hypothesis as_described(const subject *s);

@@ -72,7 +72,7 @@ bool branch_fit(branch *b, const hypothesis *h, parameter p, estimate *found) {
 /* A later explanation must fit clearly better, and more so if it costs more. */
 static void try_explanation(const branch *b, explanation *e, const model *m) {
     search *s = b->search;
-    e->misfit = misfit_measure(m, b->rows, &s->work);
+    e->misfit = misfit_measure(m, b->rows, &s->work) * (e->is.far_fetched ? 1.6 : 1);
     const double margin = e->cost > s->best.cost ? 0.5 : 0.8;
     if (isfinite(e->misfit) && (s->best.count == 0 || e->misfit < margin * s->best.misfit))
         s->best = *e;

@@ -13,7 +13,7 @@ typedef struct {
     const char *cause; /* what usually lies behind it; may be NULL */
 } claim;
 
-enum { FIXED = 0, ONE_NUMBER = 1, A_REGION = 2, UNLIKELY = 2, A_LIST = 6 };
+enum { FIXED = 0, ONE_NUMBER = 1, A_REGION = 2, A_LIST = 6 };
 
 typedef struct {
     claim claim;

@@ -110,15 +110,12 @@ void fitted_theta(branch *b) {
     if (count == 0 && was->schedule.kind != ROPELAB_PLAIN && !branch_ends_with(b, ONE_NUMBER))
         count = values_to_try(b, &h, p, values);
     for (int k = 0; k < count; k++) {
-        /* Dynamic NTK at another length raises the base too, and seldom to a round number. */
-        const bool stale = was->schedule.kind == ROPELAB_DYNAMIC && values[k] > was->theta &&
-                           digits_of(values[k]) > 1;
-        const bool absurd = digits_of(values[k]) > 1 && fabs(log10(values[k]) - 5) > 4;
+        /* Dynamic NTK at another length changes the base too, as does another rotary width. */
+        const bool has_rival = was->schedule.kind == ROPELAB_DYNAMIC || !is_usual_theta(values[k]);
+        h.far_fetched = b->model->is.far_fetched || (has_rival && digits_of(values[k]) > 1);
         h.spec.theta = values[k];
         if (values[k] != was->theta)
-            propose(b, &h,
-                    (claim){"theta", stale || absurd ? UNLIKELY : ONE_NUMBER,
-                            theta_cause(was, values[k])},
+            propose(b, &h, (claim){"theta", ONE_NUMBER, theta_cause(was, values[k])},
                     "It uses theta %.8g; the description says %.10g", values[k], was->theta);
     }
 }

@@ -110,6 +110,7 @@ static void turn_knob(branch *b, hypothesis h, const knob *k, int64_t pair_limit
     const int count = values_to_try(b, &h, (parameter){k->field, range, pair_limit, false}, values);
     for (int j = 0; j < count; j++) {
         *field = values[j];
+        h.far_fetched = b->model->is.far_fetched || (!k->whole && digits_of(values[j]) > 2);
         for (int keep_gain = 0; keep_gain < (b->model->rungs.gain == 1 ? 1 : 2) && values[j] != was;
              keep_gain++) {
             h.spec.gain = keep_gain ? b->model->rungs.gain : b->model->is.spec.gain;
