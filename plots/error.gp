@@ -1,7 +1,7 @@
 # The worst error in each band of positions, with the bounds.
 plot_height = 2.0
 key_extra = proved > 0 ? 2 : 1
-longest_extra = 14
+longest_extra = 'derived bound'
 x_title = 'position (upper end of band)'
 y_title = 'worst error / length of pair'
 load 'style.gp'

@@ -2,7 +2,7 @@
 #   x_title, y_title
 #   plot_height   of the plotting area
 #   key_extra     how many entries its key has besides the series; -1 for no key
-#   longest_extra the length of the longest of those, if it passes 6
+#   longest_extra the longest of those, if longer than 'memcpy'
 #   right, axis_height   the margins to the right and below, if the usual ones do not suit
 #   side          for a matrix, how many names stand side by side
 # Names come from users, so whatever shows them is `noenhanced`, and none is used as a format.
@@ -14,21 +14,23 @@ of(number, value) = $1 == number ? value : NaN
 larger(a, b) = a > b ? a : b
 
 # ---- The page: one column of a two-column paper, with 7-point text ----
-letter = 0.060
 line_height = 0.125
-longest_row = 0
-longest_series = exists('longest_extra') ? longest_extra : 6
+letter_width(c) = strstrt(" ,.:;'|()-fijlrt", c) ? 0.037 : strstrt('abcdeghknopqsuvxyz', c) ? 0.059 : \
+                  strstrt('mwMW%@#', c) ? 0.095 : 0.069
+text_width(text) = sum [at=1:strlen(text)] letter_width(text[at:at])
 if (!exists('rows_count')) { rows_count = 0 }
 if (!exists('right')) { right = 0.12 }
 if (!exists('axis_height')) { axis_height = 0.40 }
-do for [i=1:rows_count] { longest_row = larger(longest_row, strlen(rows[i])) }
-do for [i=1:series_count] { longest_series = larger(longest_series, strlen(series[i])) }
+widest_row = 0.35
+widest_entry = text_width(exists('longest_extra') ? longest_extra : 'memcpy')
+do for [i=1:rows_count] { widest_row = larger(widest_row, text_width(rows[i])) }
+do for [i=1:series_count] { widest_entry = larger(widest_entry, text_width(series[i])) }
 
-left = rows_count ? larger(0.45, 0.12 + letter * longest_row) : 0.52
-plot_width = exists('side') ? side * 0.95 * letter * larger(longest_row, 8) : 1.5
-width = larger(3.4, left + plot_width + right)
+left = rows_count ? 0.1 + widest_row : 0.52
+plot_width = exists('side') ? side * (widest_row + 0.03) : 1.5
 key_entries = key_extra < 0 ? 0 : series_count + key_extra
-key_width = 0.36 + letter * longest_series
+key_width = 0.38 + widest_entry
+width = larger(larger(3.4, key_width), left + plot_width + right)
 key_rows = ceil(1.0 * key_entries / larger(1, floor(width / key_width)))
 key_height = key_rows * line_height + 0.03
 bottom = key_height + axis_height
@@ -58,7 +60,7 @@ set tmargin at screen 1 - 0.10 / height
 # Each entry of the key is placed by hand, since gnuplot's columns differ from format to format.
 set key Left reverse noenhanced samplen 2.2
 key_start = (width - key_width * ((key_entries - 1) / larger(1, key_rows) + 1)) / 2
-key_x(entry) = (key_start + 0.33 + key_width * ((entry - 1) / key_rows)) / width
+key_x(entry) = (key_start + 0.31 + key_width * ((entry - 1) / key_rows)) / width
 key_y(entry) = (key_height - line_height * ((entry - 1) % key_rows + 0.5)) / height
 
 # ---- Ink: Okabe and Ito's colours, each with a marker of its own for greyscale ----

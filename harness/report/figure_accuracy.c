@@ -4,8 +4,9 @@
 #include "report/table.h"
 
 #include <math.h>
+#include <stdlib.h>
 
-enum { MAX_PANELS = 4, MAX_SIDE = 12 };
+enum { MAX_PANELS = 4, MAX_SIDE = 12, MAX_TWINS = 9 };
 
 /* Our forms share their angles, so they are one curve a recipe unless they were chosen by name. */
 static void name_curves(const study *all, const json_t *rows) {
@@ -17,9 +18,34 @@ static void name_curves(const study *all, const json_t *rows) {
     }
 }
 
+/* Folds peers with the very same errors, such as one formula eager and compiled, into one curve.
+ * Returns the folds, as text. */
+static json_t *fold_twins(const json_t *rows) {
+    json_auto_t *twins = json_object();
+    EACH (row, rows) {
+        char *errors = row_flag(row, "peer") ? json_dumps(json_object_get(row, "error"), 0) : NULL;
+        if (errors)
+            json_array_append(list_at(twins, errors), row);
+        free(errors);
+    }
+    json_t *folds = json_string(""), *group;
+    const char *errors;
+    json_object_foreach (twins, errors, group) {
+        size_t others = json_array_size(group) - 1;
+        if (others == 0 || others > MAX_TWINS)
+            continue;
+        json_auto_t *curve =
+            json_sprintf("%s +%zu", row_text(json_array_get(group, 0), "curve"), others);
+        EACH (row, group) {
+            text_append(folds, row_index ? " = " : "; ", row_text(row, "curve"));
+            json_object_set(row, "curve", curve);
+        }
+    }
+    return folds;
+}
+
 static void add_error_curve(figure *out, const json_t *rows) {
-    const json_t *first = json_array_get(rows, 0);
-    const char *name = row_text(first, "curve");
+    const char *name = row_text(json_array_get(rows, 0), "curve");
     for (int band = 0; band < RESULT_BANDS; band++) {
         double error = query_worst(rows, "error", band, band);
         if (error > FIGURE_MIN_ERROR)
@@ -36,6 +62,7 @@ void figure_error(const study *all, figure *out) {
             json_array_append(rows, row);
     const char *dtype = query_narrow(rows, "dtype");
     name_curves(all, rows);
+    json_auto_t *folds = fold_twins(rows);
     json_auto_t *curves = query_groups(rows, KEYS("curve"));
     out->data = table_new("series|positions_below|error|derived_bound|name");
     EACH (curve, curves)
@@ -55,6 +82,7 @@ void figure_error(const study *all, figure *out) {
         proved > 0 ? "The dashed line is the bound proved for fused."
                    : "No proved bound was given.",
         FIGURE_MAX_ERROR, FIGURE_MAX_ERROR);
+    text_append(out->caption, " Equal curves are drawn once: ", json_string_value(folds));
     out->note = "No file holds errors. ropelab check --json and ropelab verify --json write them.";
 }
 

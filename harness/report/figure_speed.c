@@ -165,27 +165,41 @@ void figure_size(const study *all, figure *out) {
     out->note = json_array_size(speeds) ? "No series was timed at two sizes." : NO_SPEEDS;
 }
 
-void figure_speedup(const study *all, figure *out) {
-    json_auto_t *rivals = query_speedups(all);
-    const json_t *previous = NULL;
-    out->data = table_new("is_mean|line|speedup|name|dtype|cell");
-    EACH (rival, rivals) {
-        const json_t *first = json_array_get(rival, 0);
-        const char *name = row_text(first, "series"), *dtype = row_text(first, "dtype");
-        if (!previous || !rows_agree(previous, first, "dtype"))
-            add_line(out, dtype, true);
-        previous = first;
-        int line = add_line(out, name, false);
-        EACH (row, rival)
-            table_add(out->data, "[iiosss]", 0, line, result_measure(row_number(row, "speedup")),
-                      name, dtype, row_text(row, "cell"));
-        table_add(out->data, "[iioss]", 1, line,
-                  result_measure(query_geometric_mean(rival, "speedup")), name, dtype);
+static void add_speedup(figure *out, int series, int line, const char *of, const json_t *rows) {
+    const json_t *first = json_array_get(rows, 0);
+    table_add(out->data, "[iiosss]", series, line,
+              result_measure(query_geometric_mean(rows, "speedup")), of, row_text(first, "series"),
+              json_array_size(rows) == 1 ? row_text(first, "cell") : "");
+}
+
+static void add_rival(figure *out, const json_t *rows) {
+    int line = add_line(out, row_text(json_array_get(rows, 0), "series"), false);
+    json_auto_t *dtypes = query_groups(rows, KEYS("dtype"));
+    EACH (of_dtype, dtypes) {
+        const json_t *first = json_array_get(of_dtype, 0);
+        int series =
+            figure_series(out, row_has(first, "dtype") ? row_text(first, "dtype") : "mean");
+        EACH (row, of_dtype) {
+            json_auto_t *alone = json_pack("[O]", row);
+            add_speedup(out, series, line, "cell", alone);
+        }
+        add_speedup(out, series, line, "dtype", of_dtype);
     }
+    add_speedup(out, 0, line, "all", rows);
+}
+
+void figure_speedup(const study *all, figure *out) {
+    json_auto_t *speedups = query_speedups(all);
+    json_auto_t *rivals = query_groups(speedups, KEYS("series"));
+    out->data = table_new("series|line|speedup|mean_of|name|cell");
+    EACH (rival, rivals)
+        add_rival(out, rival);
     figure_set(out, "speed_title", json_sprintf("speed-up of %s", all->reference));
-    out->caption = json_sprintf("How many times faster %s is than each series, on the same cell, "
-                                "threads and calling language. In the shaded part it is slower.",
-                                all->reference);
+    out->caption = json_sprintf(
+        "How many times faster %s is than each series, on the same cell, threads and calling "
+        "language. Markers are geometric means, and the number is that of all dtypes. In the "
+        "shaded part it is slower.",
+        all->reference);
     out->note =
         "No peer, plug-in or CSV series shares a cell, dtype, thread count and language with "
         "the reference. ./run_all.sh peers times the peers; --relative-to picks another reference.";
@@ -203,7 +217,9 @@ static json_t *timings_with_errors(const study *all) {
         json_t *errors = row_has(row, "form")
                              ? query_find(ours, row, KEYS("label", "dtype", "recipe"))
                              : query_find(theirs, row, KEYS("label", "dtype"));
-        if (errors) {
+        bool repeated =
+            row_flag(row, "from_peers") && row_has(row, "form") && !row_is(row, "language", "c");
+        if (errors && !repeated) {
             json_object_set(row, "errors", errors);
             json_array_append(known, row);
         }
@@ -214,30 +230,30 @@ static json_t *timings_with_errors(const study *all) {
 void figure_tradeoff(const study *all, figure *out) {
     json_auto_t *known = timings_with_errors(all);
     const char *dtype = query_narrow(known, "dtype"), *cell = query_narrow(known, "cell");
-    json_auto_t *points = query_usual(known, KEYS("series", "language", "recipe"));
+    json_auto_t *points = query_usual(known, KEYS("series", "recipe"));
     int band = RESULT_BANDS - 1; /* the last that every point reached */
     EACH (row, points)
         while (band > 0 &&
                isnan(query_worst(json_object_get(row, "errors"), "error", band, RESULT_BANDS)))
             band--;
 
-    json_auto_t *curves = query_groups(points, KEYS("series", "language"));
+    json_auto_t *curves = query_groups(points, KEYS("series"));
     out->data = table_new("series|error|speed|low|high|name|recipe");
     EACH (curve, curves)
         EACH (row, curve) {
             double error = query_worst(json_object_get(row, "errors"), "error", 0, band);
-            json_auto_t *name = query_timing_name(row);
             if (error > FIGURE_MIN_ERROR)
                 json_array_append_new(add_speed(all, out,
-                                                figure_series(out, json_string_value(name)),
+                                                figure_series(out, row_text(row, "series")),
                                                 fmin(error, FIGURE_MAX_ERROR), row),
                                       json_string(row_text(row, "recipe")));
         }
     set_speed_axis(all, out);
-    out->caption =
-        json_sprintf("The worst %s error at positions below 2^%d, against median speed on %s. Lower right is "
-"better. A line joins a form on exact angles to the same form on its document's recipe.",
-dtype, 2 * band + 2, cell);
+    out->caption = json_sprintf(
+        "The worst %s error at positions below 2^%d, against median speed on %s. Lower right is "
+        "better. A line joins a form on exact angles to the same form on its document's recipe. "
+        "A peer's time is from its own language, and may leave out the making of its tables.",
+        dtype, 2 * band + 2, cell);
     out->note = "No series has both errors and timings. Give the results of ropelab check and of "
                 "ropelab bench.";
 }

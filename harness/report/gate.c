@@ -8,8 +8,10 @@
 #include <string.h>
 
 const option_row gate_options[] = {
-    {"error_margin", OPTION_NUMBER, "PERCENT", "growth allowed in a band's error (default 25, or 100 if not portable)", 0},
-    {"speed_margin", OPTION_NUMBER, "PERCENT", "growth allowed in time over memcpy's (default 15)", 0},
+    {"error_margin", OPTION_NUMBER, "PERCENT",
+     "growth allowed in a band's error (default 25, or 100 if not portable)", 0},
+    {"speed_margin", OPTION_NUMBER, "PERCENT", "growth allowed in time over memcpy's (default 15)",
+     0},
     {"fail_on_bits", OPTION_FLAG, NULL, "fail if any output bit has changed", 0},
     {0},
 };

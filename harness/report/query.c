@@ -121,14 +121,7 @@ json_t *query_speedups(const study *all) {
             json_array_append(rivals, row);
         }
     }
-    json_auto_t *dtypes = query_groups(rivals, KEYS("dtype"));
-    json_t *groups = json_array();
-    EACH (of_dtype, dtypes) {
-        json_auto_t *usual = query_usual(of_dtype, KEYS("series", "cell", "language", "threads"));
-        json_auto_t *series = query_groups(usual, KEYS("series"));
-        json_array_extend(groups, series);
-    }
-    return groups;
+    return query_usual(rivals, KEYS("series", "dtype", "cell", "language", "threads"));
 }
 
 double query_geometric_mean(const json_t *rows, const char *key) {

@@ -31,8 +31,8 @@ double query_speed(const study *all, const json_t *row, double seconds);
 /* A timing's series, and its language if that is not C. */
 json_t *query_timing_name(const json_t *row);
 
-/* The timings that the reference can be compared with, grouped by dtype and series. Each gains its
- * "speedup". Our other forms are left out unless they were asked for. */
+/* The timings that the reference can be compared with. Each gains its "speedup". Our other forms
+ * are left out unless they were asked for. */
 json_t *query_speedups(const study *all);
 
 double query_geometric_mean(const json_t *rows, const char *key);

@@ -114,7 +114,8 @@ static json_t *throughput_table(const study *all) {
 
 static json_t *speedup_table(const study *all) {
     json_t *table = table_new("series|over|dtype|cells|lost|mean|worst|worst cell");
-    json_auto_t *rivals = query_speedups(all);
+    json_auto_t *speedups = query_speedups(all);
+    json_auto_t *rivals = query_groups(speedups, KEYS("series", "dtype"));
     EACH (rows, rivals) {
         const json_t *worst = json_array_get(rows, 0);
         int lost = 0;
@@ -145,7 +146,9 @@ const summary summaries[SUMMARIES] = {
      "The worst grade and the worst observed error on any ISA, relative to the pair's length, by "
      "position.",
      "No file holds errors.", accuracy_table},
-    {"bounds", "Proved and observed error", "Both are relative to the pair's length. The bound is for a gain of 1; the observations include others.",
+    {"bounds", "Proved and observed error",
+     "Both are relative to the pair's length. The bound is for a gain of 1; the observations "
+     "include others.",
      "No file holds proved bounds. ./run_all.sh prove writes them.", bounds_table},
     {"proofs", "Proofs", "The goals of each claim.",
      "No file holds proofs. ./run_all.sh prove writes them.", proofs_table},

@@ -76,6 +76,14 @@ def test_every_figure_in_every_format_with_names_as_text(cli):
     assert [link[:5] for link in page.links] == ["data:"] * 7
 
 
+@needs_gnuplot
+def test_peers_with_equal_errors_share_a_curve(cli):
+    peers = [accuracy(name, peer=True) for name in ("eager", "compiled")]
+    report(cli, result("peers", accuracy=[*peers, accuracy("other", peer=True, error=[1e-3])]))
+    assert column(cli, "error", "error") == {"eager +1": 1e-7, "other": 1e-3}
+    assert any("eager = compiled" in text for text in Page(cli).texts)
+
+
 def test_latex_escapes(cli):
     report(cli, everything(HOSTILE), "--tables-only")
     text = (cli.folder / "out/tables/accuracy.tex").read_text()
