@@ -90,7 +90,7 @@ static void try_offset(attempt *a) {
 static int64_t fit_leading_pairs(attempt *a) {
     parameter p = theta_parameter(10000);
     estimate theta;
-    for (p.pair_limit = a->branch->model->rungs.pairs; p.pair_limit >= 4;
+    for (p.pair_limit = a->branch->model->rungs.pairs; p.pair_limit >= 3;
          p.pair_limit = p.pair_limit * 3 / 4)
         if (fit(a, p, &theta)) {
             p.pair_limit -= p.pair_limit / 5;
@@ -142,9 +142,10 @@ static void try_frequencies(attempt *a) {
     const int64_t pairs = b->model->rungs.pairs;
     double *frequency = branch_keep(b, pairs * sizeof *frequency);
     uint8_t *axis = branch_keep(b, pairs);
-    if (!frequency || !axis || (b->model->rungs.axes == 1 && !has_three_positions(b)))
-        return;
     a->tried.ladder_pairs = b->model->rungs.axes == 1 ? fit_leading_pairs(a) : -1;
+    a->tried.aliased = !has_three_positions(b);
+    if (!frequency || !axis || (a->tried.aliased && a->tried.ladder_pairs < 0))
+        return;
     const double sign = spec->clockwise ? -1 : 1, ratio = pow(spec->theta, -1 / (double)pairs);
     for (int64_t i = 0; i < pairs; i++) {
         /* A ladder goes on as it went, unless the data say otherwise. */
@@ -154,7 +155,7 @@ static void try_frequencies(attempt *a) {
             return;
         a->tried.silent_pairs +=
             fit_frequency(b->model, branch_turns(b), i, axis[i], 0, &still) && still.best == 0;
-        b->search->work += 256;
+        b->search->work += WORK_OF_A_FREQUENCY;
     }
     spec->axes.of_pair = b->model->rungs.axes > 1 ? axis : NULL;
     if (b->model->rungs.axes > 1 && try_axis_ladders(a, axis))

@@ -11,6 +11,7 @@ typedef struct {
     double theta_spread;  /* relative */
     int64_t ladder_pairs; /* with listed frequencies: how many leading pairs theta accounts for */
     int64_t silent_pairs; /* and how many move too little to be measured */
+    bool aliased;         /* there are too few positions to count whole turns */
 } convention;
 
 typedef struct {

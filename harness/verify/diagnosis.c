@@ -36,7 +36,9 @@ static void place_region(explanation *e, const model *m, const error_places *if_
     strict.is.leaves_copies = strict.is.leaves_blanks = false;
     for (int k = 0; k < e->count && (m->is.leaves_copies || m->is.leaves_blanks); k++) {
         finding *f = &e->findings[k];
-        if (strcmp(f->claim.fault, "unrotated") != 0 && strcmp(f->claim.fault, "unwritten") != 0)
+        const bool is_region =
+            strcmp(f->claim.fault, "unrotated") == 0 || strcmp(f->claim.fault, "unwritten") == 0;
+        if (!is_region || f->claim.freedom != A_REGION)
             continue;
         error_places *own = e->count > 1 ? errors_locate(&strict) : NULL;
         json_t *where = places_json(own ? own : if_alone, m, true);
@@ -74,22 +76,51 @@ static bool confirm(explanation *e, const subject *s, const error_places *places
     return confirmed;
 }
 
+static bool is_isolated(const error_places *places, const model *m) {
+    return 100 * places->failing_pairs < every_row(&m->is.after).count * m->rungs.pairs;
+}
+
+/* An explanation that was refuted by a few values is not named, but it is a lead. */
+static bool offer_lead(const explanation *e, const subject *s, json_t *answer) {
+    model m;
+    if (e->count == 0 || !model_create(&m, s, &e->is))
+        return false;
+    error_places *rest = errors_locate(&m);
+    const bool near = rest && !rest->stray_channels && is_isolated(rest, &m);
+    if (near) {
+        json_t *where = places_json(rest, &m, true);
+        json_t *what = json_sprintf("No known fault accounts for every value. All but %lld pairs "
+                                    "(%s) would fit this: %s%s%s",
+                                    (long long)rest->failing_pairs, answer_text(where, "text"),
+                                    e->findings[0].what, e->count > 1 ? ". " : "",
+                                    e->count > 1 ? e->findings[1].what : "");
+        answer_add_finding(answer, "unexplained", json_string_value(what), NULL);
+        json_decref(what);
+        json_decref(where);
+    }
+    free(rest);
+    model_destroy(&m);
+    return near;
+}
+
 static void admit_defeat(const model *m, row_set rows, const error_places *places, json_t *answer) {
     finding f;
-    if (mismatch_is_evident(m, rows, &f)) {
+    if (mismatch_is_evident(m, rows, &f))
         answer_add_finding(answer, f.claim.fault, f.what, f.claim.cause);
-        return;
-    }
-    const bool isolated =
-        places->failing_pairs * 100 < every_row(&m->is.after).count * m->rungs.pairs;
-    const char *what = isolated
-                           ? "A few values are wrong, in a way that no known fault accounts for"
-                       : lengths_measure(m, rows).own_gain
-                           ? "Every pair sampled keeps its length, so the angles are wrong, but no "
-                             "known fault gives them"
-                           : "Pairs change their length, in a way that no known fault accounts for";
-    answer_add_finding(answer, "unexplained", what,
-                       isolated ? "a race, a stray write, or memory that was never written" : NULL);
+    else if (is_isolated(places, m))
+        answer_add_finding(answer, "unexplained",
+                           "A few values are wrong, in a way that no known fault accounts for",
+                           "a race, a stray write, or memory that was never written");
+    else if (lengths_measure(m, rows).own_gain)
+        answer_add_finding(
+            answer, "unexplained",
+            "The pairs keep their length, so the angles are wrong, but no known fault gives them",
+            "frequencies or tables that were never initialised, or several faults at once; "
+            "`ropelab identify` may say what it uses");
+    else
+        answer_add_finding(answer, "unexplained",
+                           "Pairs change their length, in a way that no known fault accounts for",
+                           NULL);
 }
 
 void diagnose(const model *described, const tally *t, const error_places *places, json_t *answer) {
@@ -104,14 +135,17 @@ void diagnose(const model *described, const tally *t, const error_places *places
     row_index seeds[SAMPLE_SEEDS + 1] = {places->worst.at};
     sample drawn;
     search s = {0};
+    explanation refuted = {0};
     bool confirmed = false;
     for (int count = 1; count <= SAMPLE_SEEDS && !confirmed; count++) {
         if (!search_run(&s, described->subject,
                         sample_draw(&drawn, described->subject, seeds, count)))
             break;
         confirmed = confirm(&s.best, described->subject, places, answer, &seeds[count]);
+        refuted = s.best;
     }
-    search_free(&s);
-    if (!confirmed)
+    if (!confirmed &&
+        (is_isolated(places, described) || !offer_lead(&refuted, described->subject, answer)))
         admit_defeat(described, sample_draw(&drawn, described->subject, seeds, 1), places, answer);
+    search_free(&s);
 }

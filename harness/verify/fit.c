@@ -168,12 +168,13 @@ static bool fit_axis(const model *m, const turns *t, int axis, value_range range
         readings[count].slip = slip_of(m, pair);
         slopes[count++] = m->rungs.frequency[pair].hi;
     }
+    if (phases_agree_linear(readings, slopes, count, *position))
+        return true;
     estimate found = {range.start, range.start, 0};
-    /* Fewer angles than this fit some position whatever they are. */
-    const bool solved = phases_agree_linear(readings, slopes, count, *position) ||
-                        (count >= 4 && phase_solve_linear(readings, slopes, count, range, &found));
-    if (solved && !phases_agree_linear(readings, slopes, count, *position))
-        *position = found.tidy;
+    /* Fewer than four angles fit some position whatever they are. */
+    const bool solved = count >= 4 && (phases_agree_linear(readings, slopes, count, range.start) ||
+                                       phase_solve_linear(readings, slopes, count, range, &found));
+    *position = found.tidy;
     return solved;
 }
 

@@ -32,6 +32,8 @@ static inline parameter theta_parameter(double start) {
 bool fit_parameter(const model *m, const turns *t, const hypothesis *h, parameter p,
                    estimate *found, int64_t *work);
 
+enum { WORK_OF_A_FREQUENCY = 256 };
+
 /* The frequency of one pair on one axis. `expected` is kept if it agrees with the data. */
 bool fit_frequency(const model *m, const turns *t, int64_t pair, int axis, double expected,
                    estimate *found);

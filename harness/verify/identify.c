@@ -28,6 +28,10 @@ static void list_open(json_t *open, const conventions *all, const subject *s) {
         json_array_append_new(open,
                               json_sprintf("frequencies: %lld pairs move too little to be measured",
                                            (long long)best->silent_pairs));
+    if (best->aliased)
+        json_array_append_new(
+            open,
+            json_string("frequencies: with so few positions, others that add whole turns fit too"));
     if (best->is.shift != 0)
         json_array_append_new(
             open,

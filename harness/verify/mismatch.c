@@ -23,7 +23,7 @@ static double deviation(scatter s) {
 
 typedef struct {
     scatter all, still, at_zero;
-    double changed_pairs, wrong[2];
+    double blank_pairs, changed_pairs, wrong[2];
     double rows, changed_rows, rows_at_zero;
     double alike, got_squares, predicted_squares;
 } survey;
@@ -34,7 +34,8 @@ static void survey_row(survey *s, const row *r) {
         at_zero &= r->position[axis] == 0;
     double got = 0, predicted = 0;
     for (int64_t i = 0; i < r->pairs; i++) {
-        if (!row_pair_counts(r, i))
+        s->blank_pairs += r->length[i] > 0 && r->got[0][i] == 0 && r->got[1][i] == 0;
+        if (!row_pair_counts(r, i) || (r->got[0][i] == 0 && r->got[1][i] == 0))
             continue;
         const double tight = TIGHT * row_radius(r, i);
         s->changed_pairs += fabs(r->stretch[i]) * r->length[i] > tight;
@@ -77,7 +78,7 @@ bool mismatch_is_evident(const model *m, row_set rows, finding *found) {
         survey_row(&s, &r);
     }
     row_close(&r);
-    const double pairs = s.all.count;
+    const double pairs = s.all.count + s.blank_pairs;
     const bool everywhere =
         s.changed_pairs > 0.7 * pairs && smaller(s.wrong[0], s.wrong[1]) > pairs / 2;
     if (!everywhere || s.changed_rows < s.rows / 3 || !is_regardless_of_angle(&s, m))

@@ -38,10 +38,6 @@ static int left_after(const branch *b, int freedom) {
     return b->search->budget - b->so_far->cost - FAULT_COST - freedom;
 }
 
-bool branch_ends_with(const branch *b, int freedom) {
-    return left_after(b, freedom) == 0;
-}
-
 bool branch_wants(const branch *b, int freedom) {
     const int left = left_after(b, freedom), more = b->so_far->count == 0 ? 1 : 0;
     if (b->search->work > MOST_WORK || (b->so_far->count == 2 && !stays_common(b)))
@@ -54,6 +50,10 @@ bool branch_wants(const branch *b, int freedom) {
         return true;
     return ((more || common > 0) && (rest == FIXED || rest == ONE_NUMBER)) ||
            (common == 2 && left >= 2 * FAULT_COST && left <= 2 * (FAULT_COST + ONE_NUMBER));
+}
+
+bool branch_ends_with(const branch *b, int freedom) {
+    return left_after(b, freedom) == 0 && branch_wants(b, freedom);
 }
 
 const turns *branch_turns(branch *b) {
@@ -105,7 +105,7 @@ void propose(branch *b, const hypothesis *h, claim c, const char *what, ...) {
     va_start(arguments, what);
     vsnprintf(added->what, sizeof added->what, what, arguments);
     va_end(arguments);
-    if (branch_ends_with(b, c.freedom)) {
+    if (left_after(b, c.freedom) == 0) {
         try_explanation(b, &e, &m);
     } else {
         branch next = {b->search, b->subject, b->rows, &e, &m, .all_common = stays_common(b)};

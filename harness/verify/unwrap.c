@@ -8,6 +8,7 @@
 
 enum { MOST_DEPTH = 56, MOST_SPLITS = 1500, POLISH_STEPS = 6 };
 #define USELESS 1.5       /* radians: a reading with more tolerance says nothing */
+#define COMFORTABLE 0.6   /* of the tolerance: leaves room for the rows that were not read */
 #define LINEAR_ENOUGH 4.0 /* tolerances swept */
 
 /* It works on u, which is the value or its logarithm. */
@@ -45,21 +46,19 @@ typedef struct {
     bool agrees;
 } fitness;
 
-static void add_residual(fitness *f, reading r, double angle) {
-    const double tolerance = tolerance_at(r, angle);
-    if (tolerance > USELESS)
-        return;
-    const double residual = wrapped(r.phase - angle) / tolerance;
-    f->squares += residual * residual;
-    f->count++;
-    f->agrees &= fabs(residual) <= 1;
-}
-
 static fitness fitness_at(const solver *s, double value) {
     const double *angles = probe(s, SLOT_HERE, value);
     fitness f = {.agrees = value >= s->range.low && value <= s->range.high};
-    for (int64_t k = 0; k < s->problem->count; k++)
-        add_residual(&f, s->problem->readings[k], angles[k]);
+    for (int64_t k = 0; k < s->problem->count; k++) {
+        const reading r = s->problem->readings[k];
+        const double tolerance = tolerance_at(r, angles[k]);
+        if (tolerance > USELESS)
+            continue;
+        const double residual = wrapped(r.phase - angles[k]) / tolerance;
+        f.squares += residual * residual;
+        f.count++;
+        f.agrees &= fabs(residual) <= 1;
+    }
     return f;
 }
 
@@ -197,8 +196,11 @@ bool phase_solve_linear(const reading *readings, const double *slopes, int64_t c
 
 bool phases_agree_linear(const reading *readings, const double *slopes, int64_t count,
                          double value) {
-    fitness f = {.agrees = true};
-    for (int64_t k = 0; k < count && f.agrees; k++)
-        add_residual(&f, readings[k], value * slopes[k]);
-    return f.agrees;
+    for (int64_t k = 0; k < count; k++) {
+        const double angle = value * slopes[k], tolerance = tolerance_at(readings[k], angle);
+        if (tolerance <= USELESS &&
+            !(fabs(wrapped(readings[k].phase - angle)) <= COMFORTABLE * tolerance))
+            return false;
+    }
+    return true;
 }

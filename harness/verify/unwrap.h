@@ -36,6 +36,8 @@ bool phase_solve(const phase_problem *problem, value_range range, estimate *foun
 /* The same where the angle of reading k is value·slopes[k]. */
 bool phase_solve_linear(const reading *readings, const double *slopes, int64_t count,
                         value_range range, estimate *found);
+
+/* Whether this value agrees with every such reading, with room to spare. */
 bool phases_agree_linear(const reading *readings, const double *slopes, int64_t count,
                          double value);
 

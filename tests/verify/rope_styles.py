@@ -293,7 +293,7 @@ class Kernel:
 
 
 def verify_arguments(folder, kernel, x, y, layout="bhtd", dumped=None):
-    """Saves the tensors, and gives the arguments that verify them against the kernel's description."""
+    """Saves the tensors, and gives the arguments that name them and place their tokens."""
     order = ["bhtd".index(letter) for letter in layout]
     for name, values, dtype in ("x", x, kernel.dtype), ("y", y, kernel.output_dtype()):
         with np.errstate(over="ignore", invalid="ignore"):

@@ -49,6 +49,7 @@ def test_a_fault_outside_the_sample_is_not_passed_over(cli):
     y[0, 5, 123, 7] = narrow(y[0, 5, 123, 7] + 0.25, "bf16")
     answer = verify(cli, kernel, x, y, status=1)
     assert (answer["faults"], answer["found"]) == (["unexplained"], {})
+    assert "neighbouring" in answer["findings"][0]["what"]
     y[0, 5, 123] = 0
     answer = verify(cli, kernel, x, y, status=1)
     assert answer["faults"] == ["pairing", "unwritten"]

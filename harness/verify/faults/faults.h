@@ -13,15 +13,17 @@ void copied_region(branch *b);
 void broken_wiring(branch *b);
 void other_entries(branch *b);
 
-/* placement.c: which position each pair gets */
+/* placement.c: which position each token gets */
 void transposed_output(branch *b);
 void other_token_axis(branch *b);
-void other_axes(branch *b);
 void usual_offsets(branch *b);
 void usual_positions(branch *b);
 void fitted_offset(branch *b);
-void fitted_axes(branch *b);
 void fitted_positions(branch *b);
+
+/* axes.c */
+void other_axes(branch *b);
+void fitted_axes(branch *b);
 
 /* frequencies.c: how fast it turns, and how it is scaled */
 void other_gain(branch *b);
@@ -33,6 +35,8 @@ void fitted_theta(branch *b);
 void other_schedule(branch *b);
 void fitted_first_pair(branch *b);
 void fitted_schedule(branch *b);
+
+/* bent_ladder.c */
 void fitted_frequencies(branch *b);
 
 /* precision.c */
