@@ -13,7 +13,7 @@ static void stop(int number) {
         raise(number);
         return;
     }
-    output_remove_unfinished();
+    output_remove_unfinished(); /* NOLINT(bugprone-signal-handler): only atomics and unlink */
     const char *line = number == SIGBUS ? "ropelab: a file shrank or failed while it was read\n"
                                         : "ropelab: interrupted\n";
     (void)!write(STDERR_FILENO, line, strlen(line));

@@ -23,7 +23,7 @@ typedef enum {
 } option_kind;
 
 /* A table ends with a row of zeros. */
-typedef struct {
+typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): in the order a row is read */
     const char *key; /* "rotary_dim" is --rotary-dim */
     option_kind kind;
     const char *argument; /* what --help calls the value; NULL for a flag */

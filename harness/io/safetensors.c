@@ -107,10 +107,7 @@ bool safetensors_array(const safetensors *file, const char *name, array *a, reas
 /* ---- Writing ---- */
 
 /* The format allows no gaps, so the widest types go first to keep every tensor aligned. */
-#define FOR_WIDEST_FIRST(a, arrays, count)                           \
-    for (int width = 8; width; width /= 2)                           \
-        for (const array *a = (arrays); a < (arrays) + (count); a++) \
-            if (array_type_size((a)->type) == width)
+enum { WIDEST = 8 };
 
 static json_t *entry_json(const array *a, json_int_t begin, json_int_t end) {
     return json_pack("{s:s, s:o, s:[II]}", "dtype", codes[a->type], "shape", array_shape_json(a),
@@ -121,11 +118,14 @@ bool safetensors_write_header(FILE *out, const array arrays[], size_t count, jso
                               reason *why) {
     json_t *header = json_pack("{s:O*}", METADATA_KEY, metadata);
     int64_t end = 0;
-    FOR_WIDEST_FIRST(a, arrays, count) {
-        const int64_t begin = end;
-        end += array_count(a) * width;
-        json_object_set_new(header, a->name, entry_json(a, begin, end));
-    }
+    for (int width = WIDEST; width; width /= 2)
+        for (const array *a = arrays; a < arrays + count; a++) {
+            if (array_type_size(a->type) != width)
+                continue;
+            const int64_t begin = end;
+            end += array_count(a) * width;
+            json_object_set_new(header, a->name, entry_json(a, begin, end));
+        }
     const bool named = json_object_size(header) == count + (metadata != NULL);
     char *text = named ? json_dumps(header, JSON_COMPACT) : NULL;
     json_decref(header);
@@ -156,8 +156,9 @@ bool safetensors_save(const char *path, const array arrays[], size_t count, json
         output_discard(&out);
         return false;
     }
-    FOR_WIDEST_FIRST(a, arrays, count) {
-        write_elements(out.stream, a);
-    }
+    for (int width = WIDEST; width; width /= 2)
+        for (const array *a = arrays; a < arrays + count; a++)
+            if (array_type_size(a->type) == width)
+                write_elements(out.stream, a);
     return output_commit(&out, why);
 }

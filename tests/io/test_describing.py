@@ -146,6 +146,13 @@ def test_tables_by_token(cli, pairing, widen, batches):
     assert_close(y, turn(x, cos[:, None], sin[:, None], pairing))
 
 
+def test_tables_beside_several_axes(cli):
+    cos, sin = sample(2, 2, 5, 8)
+    tensors = {"cos": cos, "sin": sin, "positions": sample(3, 2, 5)}
+    y = rotated(cli, X, *BHTD, *HALF, "--mrope-section", "2,3,3", **tensors)
+    assert_close(y, turn(X, cos[:, None], sin[:, None]))
+
+
 def test_a_table_that_reads_both_ways(cli):
     cos, sin = sample(2, 1, 1, 5, 4)
     wide = {"cos": np.tile(cos, 2), "sin": np.tile(sin, 2)}
