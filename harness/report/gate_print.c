@@ -63,11 +63,13 @@ static void print_body(const json_t *answer, markup kind, int limit, FILE *out) 
 }
 
 static void print_headline(const json_t *answer, FILE *out) {
-    double failed = row_number(answer, "failed"), compared = row_number(answer, "compared");
+    int noisy = count_where(json_object_get(answer, "findings"), "kind", "too noisy");
+    double failed = row_number(answer, "failed"), clear = row_number(answer, "compared") - noisy;
     if (failed > 0)
         fprintf(out, "FAIL: %.0f regression%s\n", failed, failed == 1 ? "" : "s");
     else if (row_is(answer, "verdict", "pass"))
-        fprintf(out, "PASS: no regression in %.0f row%s\n", compared, compared == 1 ? "" : "s");
+        fprintf(out, "PASS: no regression in %.0f row%s%s\n", clear, clear == 1 ? "" : "s",
+                noisy ? "; the rest were too noisy to judge" : "");
     else
         fputs("INCONCLUSIVE: the timings are too noisy to judge; run them again\n", out);
 }

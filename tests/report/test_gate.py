@@ -126,6 +126,15 @@ def test_a_slower_machine_is_no_regression(gate):
     gate(timed(timing()), timed(slow), status=0)
 
 
+def test_a_busy_neighbour_excuses_only_so_much(gate):
+    def beside_a_neighbour(cost, **envelope):  # who slows memcpy by a fifth
+        return timed(timing(cost=cost, size=1.2 * 2**20), **envelope)
+
+    assert kinds(gate(timed(timing()), beside_a_neighbour(2.4), status=3)) == ["too noisy"]
+    gate(timed(timing()), beside_a_neighbour(2.7), status=1)
+    gate(timed(timing()), beside_a_neighbour(2.4, cpu="Other"), status=1)
+
+
 def test_noise_that_could_hide_a_slowdown_is_no_pass(gate):
     noisy = timing(cost=2.6, noise=0.5, seed=4)
     assert kinds(gate(timed(timing()), timed(noisy), status=3)) == ["too noisy"]
