@@ -6,30 +6,32 @@
 #include "io/json.h"
 
 #include <limits.h>
+#include <math.h>
 #include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
+/* clang-format off */
 const option_row bench_options[] = {
-    {"shape", OPTION_WORDS, "NAME,...", "From --list, 'prefill-*', or BxH[+K]xTxD: 1x32+8x512x128",
-     0},
-    {"form", OPTION_WORDS, "FORM,...", "Forms, `all`, or `plugin` for the plug-ins alone", 0},
+    {"shape", OPTION_WORDS, "NAME,...", "from --list, 'prefill-*', or BxH[+K]xTxD: 1x32+8x512x128", 0},
+    {"form", OPTION_WORDS, "FORM,...", "forms, `all`, or `plugin` for the plug-ins alone", 0},
     {"isa", OPTION_WORDS, "ISA,...", "ISAs, `best` or `all`", 0},
     {"dtype", OPTION_WORDS, "DTYPE,...", "f64, f32, f16, bf16 or `all`", 0},
     {"pairing", OPTION_WORDS, "PAIRING,...", "adjacent, half, adjacent-to-half or `all`", 0},
     {"layout", OPTION_WORDS, "LAYOUT,...", "bthd, bhtd or `all`", 0},
-    {"place", OPTION_WORDS, "in|out", "In place, out of place, or `all`", 0},
-    {"threads", OPTION_INTEGERS, "N,...", "Thread counts", 0},
-    {"angles", OPTION_WORDS, "SOURCE,...", "computed in the call, prepared, own recipe, or `all`",
-     0},
-    {"plugin", OPTION_TEXTS, "LIB.so", "Times this kernel too; may be repeated", 0},
-    {"all", OPTION_FLAG, NULL, "The whole grid, instead of a sample of it", 0},
-    {"seconds", OPTION_NUMBER, "S", "The least time to spend on each row; default 0.1", 0},
-    {"list", OPTION_FLAG, NULL, "Lists the rows, and times nothing", 0},
+    {"place", OPTION_WORDS, "in|out", "in place, out of place, or `all`", 0},
+    {"threads", OPTION_INTEGERS, "N,...", "thread counts", 0},
+    {"angles", OPTION_WORDS, "SOURCE,...", "computed in the call, prepared, own recipe, or `all`", 0},
+    {"plugin", OPTION_TEXTS, "LIB.so", "time this kernel too; may be repeated", 0},
+    {"all", OPTION_FLAG, NULL, "the whole grid, instead of a sample of it", 0},
+    {"seconds", OPTION_NUMBER, "S", "least time a row (default 0.1, or 3 for the whole run)", 0},
+    {"list", OPTION_FLAG, NULL, "list the rows, and time nothing", 0},
     {0},
 };
+/* clang-format on */
 
-static const double DEFAULT_SECONDS = 0.1, MAX_SECONDS = 600;
+/* A neighbour can slow a shared machine for a second or two, so by default a run lasts longer. */
+static const double ROW_SECONDS = 0.1, RUN_SECONDS = 3, MAX_SECONDS = 600;
 
 typedef struct {
     call_verdict verdict;
@@ -147,7 +149,8 @@ static bool add_records(json_t *result, const roster *r, const record *records, 
 
 static bool measure(json_t *result, const roster *r, const json_t *options,
                     bench_progress *progress, reason *why) {
-    const double seconds = option_number(options, "seconds", DEFAULT_SECONDS);
+    const double usual = fmax(ROW_SECONDS, RUN_SECONDS / (double)r->selected.count);
+    const double seconds = option_number(options, "seconds", usual);
     if (seconds <= 0 || seconds > MAX_SECONDS)
         return refuse(why, "--seconds must be above 0 and at most %g", MAX_SECONDS);
     if (emulated())

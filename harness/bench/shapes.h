@@ -19,8 +19,8 @@ typedef struct {
     char name[64];
     int64_t batches, heads, key_heads, tokens, head_dim; /* no key heads: one tensor */
     position_pattern positions;
-    int64_t rotary_dim; /* 0: the whole head */
     bool in_qkv;        /* q and k are views into one [batch, token, q + k + v] buffer */
+    int64_t rotary_dim; /* 0: the whole head */
 } bench_shape;
 
 extern const bench_shape bench_shapes[];

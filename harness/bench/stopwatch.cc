@@ -4,27 +4,21 @@
 
 namespace {
 
-struct Recorder final : benchmark::BenchmarkReporter {
-    double seconds = 0;
+class Recorder final : public benchmark::BenchmarkReporter {
+    Run last;
 
+  public:
     bool ReportContext(const Context &) override { return true; }
-
-    void ReportRuns(const std::vector<Run> &runs) override {
-        seconds = runs[0].real_accumulated_time / static_cast<double>(runs[0].iterations);
-    }
+    void ReportRuns(const std::vector<Run> &runs) override { last = runs[0]; }
+    double seconds() const { return last.real_accumulated_time / double(last.iterations); }
 };
 
-/* Google Benchmark hands its loops no context of ours. */
-stopwatch_job current;
-int calls_since_reset;
-
-void loop(benchmark::State &state) {
-    const stopwatch_job job = current;
+void loop(benchmark::State &state, const stopwatch_job job, int *calls_since_reset) {
     while (state.KeepRunning()) {
-        if (job.reset && calls_since_reset++ == job.period) {
+        if (job.reset && (*calls_since_reset)++ == job.period) {
             state.PauseTiming();
             job.reset(job.context);
-            calls_since_reset = 1;
+            *calls_since_reset = 1;
             state.ResumeTiming();
         }
         job.call(job.context);
@@ -34,11 +28,12 @@ void loop(benchmark::State &state) {
 } // namespace
 
 double stopwatch_time(const stopwatch_job *job, double seconds) {
-    current = *job;
-    calls_since_reset = 0;
-    benchmark::RegisterBenchmark("job", loop)->MinTime(seconds)->UseRealTime()->Repetitions(1);
+    int calls_since_reset = 0;
+    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the registry owns it until cleared
+    auto *registered = benchmark::RegisterBenchmark("job", loop, *job, &calls_since_reset);
+    registered->MinTime(seconds)->UseRealTime()->Repetitions(1);
     Recorder recorder;
     benchmark::RunSpecifiedBenchmarks(&recorder, "job");
     benchmark::ClearRegisteredBenchmarks();
-    return recorder.seconds;
+    return recorder.seconds();
 }

@@ -50,10 +50,12 @@ static double on_two_threads(const facts *f) {
     return f->speed_up;
 }
 
+enum { AT_LEAST = -1, AT_MOST = 1 };
+
 typedef struct {
     const char *measure;
     double (*figure)(const facts *f);
-    enum { AT_LEAST = -1, AT_MOST = 1 } sense;
+    int sense;
     double limit;
 } target;
 

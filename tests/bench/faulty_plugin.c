@@ -2,23 +2,25 @@
 #include "ropelab_plugin.h"
 
 #include <math.h>
+#include <signal.h>
 
-enum { SOUND, WRITES_NOTHING, WRONG_WHEN_LARGE, CRASHES };
+static const enum { SOUND, WRITES_NOTHING, WRONG_WHEN_LARGE, CRASHES } fault = FAULT;
 
 static float *row_of(const ropelab_plugin_tensor *x, int64_t b, int64_t h, int64_t t) {
     return (float *)x->data + b * x->stride[0] + h * x->stride[1] + t * x->stride[2];
 }
 
 static int rotate(const ropelab_plugin_call *call) {
+    if (fault == CRASHES)
+        raise(SIGILL);
     const int64_t *shape = call->q.shape, pairs = call->rotary_dim / 2;
-    if (FAULT == CRASHES)
-        __builtin_trap();
-    for (int64_t row = 0; FAULT != WRITES_NOTHING && row < shape[0] * shape[1] * shape[2]; row++) {
+    const int64_t rows = shape[0] * shape[1] * shape[2] * (fault != WRITES_NOTHING);
+    for (int64_t row = 0; row < rows; row++) {
         const int64_t t = row % shape[2], h = row / shape[2] % shape[1],
                       b = row / shape[2] / shape[1];
         const float *x = row_of(&call->q, b, h, t);
         float *y = row_of(&call->q_out, b, h, t);
-        const double sign = FAULT == WRONG_WHEN_LARGE && shape[2] == 777 ? -1 : 1;
+        const double sign = fault == WRONG_WHEN_LARGE && shape[2] == 777 ? -1 : 1;
         for (int64_t i = 0; i < pairs; i++) {
             const double angle = sign * call->positions[b * shape[2] + t] * call->frequencies[i];
             const double first = x[i], second = x[i + pairs];

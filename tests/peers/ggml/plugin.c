@@ -124,7 +124,8 @@ static int rotate(const ropelab_plugin_call *c) {
         (c->axes > 1 && !find_sections(c, sections)))
         return ROPELAB_PLUGIN_SKIPPED;
     /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): unequal padding only costs a rebuild */
-    if (memcmp(c, &kept.call, sizeof *c) || memcmp(sections, kept.sections, sizeof sections))
+    if (memcmp(c, &kept.call, sizeof *c) != 0 ||
+        memcmp(sections, kept.sections, sizeof sections) != 0)
         build_graph(c, sections);
     set_positions(c);
     return ggml_graph_compute(kept.graph, &kept.plan) == GGML_STATUS_SUCCESS ? ROPELAB_PLUGIN_DONE
