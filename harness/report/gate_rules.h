@@ -32,7 +32,7 @@ typedef struct {
     double moved_margin; /* for errors that another libm or another choice of FMAs can move */
     bool fail_on_bits;
     bool same_platform; /* one CPU model, compiler and set of flags */
-    double disturbance; /* see gate_disturbance */
+    double memcpy_movement;
 } gate_rules;
 
 #define FINDING(kind_, fails_) ((finding){.kind = (kind_), .fails = (fails_), .factor = 1})
@@ -40,8 +40,8 @@ typedef struct {
 finding gate_judge_accuracy(const json_t *before, const json_t *after, const gate_rules *rules);
 finding gate_judge_speed(const json_t *before, const json_t *after, const gate_rules *rules);
 
-/* How far the logarithms of the ratios to memcpy may have moved because one machine was in two
- * states, judged by how far memcpy itself moved. The rows are keyed by their identities. */
-double gate_disturbance(const json_t *befores, const json_t *afters);
+/* How far the logarithm of memcpy's own time moved: the upper quartile over the rows, which are
+ * keyed by their identities. */
+double gate_memcpy_movement(const json_t *befores, const json_t *afters);
 
 #endif

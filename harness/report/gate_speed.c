@@ -10,8 +10,8 @@ static const double SIGNIFICANCE = 3.0;
 static const double SURELY_CAUGHT = 0.10;
 
 /* A busy neighbour on the core slows a kernel up to 2.5 times as much as it slows memcpy, for seconds
- * on end, so that a run's samples need not show it. The ratio then moves, but by 30% at most. */
-static const double NEIGHBOUR_EFFECT = 1.5, NEIGHBOUR_LIMIT = 0.30;
+ * on end, so that a run's samples need not show it. The ratio then moves, but was not seen to pass 60%. */
+static const double NEIGHBOUR_EFFECT = 1.5, NEIGHBOUR_LIMIT = 0.60;
 
 /* The logarithm of a row's cost, and its standard error, which is NaN without samples. */
 typedef struct {
@@ -39,30 +39,44 @@ static estimate estimate_cost(const json_t *row, bool over_memcpy) {
     return cost;
 }
 
-double gate_disturbance(const json_t *befores, const json_t *afters) {
+static double log_change(const json_t *before, const json_t *after, const char *key) {
+    return log(row_number(after, key) / row_number(before, key));
+}
+
+double gate_memcpy_movement(const json_t *befores, const json_t *afters) {
     double *moves = calloc(json_object_size(befores) + 1, sizeof *moves);
     size_t count = 0;
     const char *identity;
     json_t *before;
     json_object_foreach ((json_t *)befores, identity, before) {
-        double now = row_number(json_object_get(afters, identity), "memcpy_seconds");
-        double move = fabs(log(now / row_number(before, "memcpy_seconds")));
+        double move = fabs(log_change(before, json_object_get(afters, identity), "memcpy_seconds"));
         if (moves && !isnan(move))
             moves[count++] = move;
     }
-    double moved = count ? result_quantile(moves, count, 0.75) : 0;
+    double movement = count ? result_quantile(moves, count, 0.75) : 0;
     free(moves);
-    return fmin(NEIGHBOUR_EFFECT * moved, log1p(NEIGHBOUR_LIMIT));
+    return movement;
+}
+
+/* Could one machine, in two states, have moved the ratio this far? It could if a neighbour came or
+ * went, or if only memcpy changed. */
+static bool machine_explains(const json_t *before, const json_t *after, double change,
+                             const gate_rules *rules) {
+    double moved = fmax(rules->memcpy_movement, fabs(log_change(before, after, "memcpy_seconds")));
+    return change < fmin(NEIGHBOUR_EFFECT * moved, log1p(NEIGHBOUR_LIMIT)) ||
+           log_change(before, after, "seconds") < log1p(rules->speed_margin);
 }
 
 finding gate_judge_speed(const json_t *before, const json_t *after, const gate_rules *rules) {
     bool over_memcpy = row_has(before, "memcpy_seconds") && row_has(after, "memcpy_seconds");
     estimate was = estimate_cost(before, over_memcpy), now = estimate_cost(after, over_memcpy);
     double change = now.centre - was.centre, noise = hypot(was.error, now.error);
-    double doubt = fmax(SIGNIFICANCE * noise, rules->disturbance);
+    bool doubtful =
+        change < SIGNIFICANCE * noise ||
+        (over_memcpy && rules->same_platform && machine_explains(before, after, change, rules));
     finding found = FINDING(FOUND_NOTHING, false);
     if (change > log1p(rules->speed_margin))
-        found = change > doubt ? FINDING(FOUND_SLOWER, true) : FINDING(FOUND_NOISE, false);
+        found = doubtful ? FINDING(FOUND_NOISE, false) : FINDING(FOUND_SLOWER, true);
     else if (change + 2 * noise > log1p(rules->speed_margin + SURELY_CAUGHT))
         found = FINDING(FOUND_NOISE, false);
     found.factor = exp(change);

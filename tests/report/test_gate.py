@@ -135,6 +135,10 @@ def test_a_busy_neighbour_excuses_only_so_much(gate):
     gate(timed(timing()), beside_a_neighbour(2.4, cpu="Other"), status=1)
 
 
+def test_a_faster_memcpy_is_not_a_slower_kernel(gate):
+    assert kinds(gate(timed(timing()), timed(timing(cost=4, size=1 << 19)), status=3)) == ["too noisy"]
+
+
 def test_noise_that_could_hide_a_slowdown_is_no_pass(gate):
     noisy = timing(cost=2.6, noise=0.5, seed=4)
     assert kinds(gate(timed(timing()), timed(noisy), status=3)) == ["too noisy"]
