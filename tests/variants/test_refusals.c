@@ -113,6 +113,21 @@ static void bad_positions(void **state) {
     BAD((call.tables = tables, call.tables.rows = 9, call.positions.offset = 0.5), "row");
 }
 
+static void tables_take_one_position_a_token(void **state) {
+    (void)state;
+    static const double values[] = {0, 1, 2, 2, 1, 0};
+    static float table[3 * 4];
+    ropelab_plan *plan =
+        plan_of((ropelab_spec){PLAIN, .axes = {ROPELAB_AXIS_BLOCKS, 2, {1, 3}, NULL}});
+    ropelab_call call = good_call(plan);
+    call.tables = (ropelab_tables){table, table, ROPELAB_F32, 3, 0, 4, 1};
+    call.positions.values = values;
+    assert_ok(ropelab_apply(&call));
+    call.positions.axis_stride = 3;
+    expect_refusal(&call, ROPELAB_BAD_ARGUMENT, "several axes");
+    ropelab_plan_destroy(plan);
+}
+
 static void overlaps(void **state) {
     const ropelab_plan *plan = *state;
     ropelab_call call;
@@ -174,11 +189,9 @@ static int destroy_plan(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(bad_specs),
-        cmocka_unit_test(bad_tensors),
-        cmocka_unit_test(bad_positions),
-        cmocka_unit_test(overlaps),
-        cmocka_unit_test(the_overlap_test_is_exact),
+        cmocka_unit_test(bad_specs),     cmocka_unit_test(bad_tensors),
+        cmocka_unit_test(bad_positions), cmocka_unit_test(tables_take_one_position_a_token),
+        cmocka_unit_test(overlaps),      cmocka_unit_test(the_overlap_test_is_exact),
     };
     return cmocka_run_group_tests(tests, make_plan, destroy_plan);
 }

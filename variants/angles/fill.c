@@ -87,10 +87,22 @@ static void negate_sines(angle_scratch *scratch, int64_t stride, const tile *at)
             scratch->sin[i] = -scratch->sin[i];
 }
 
-tile_angles angles_of_tile(const ropelab_call *call, const tile *at, angle_scratch *scratch) {
+/* Tables are read where they lie if they hold the tile as the forms take it. Those that straddle
+ * cache lines are copied all the same, once several heads would pay for each split load. */
+static bool tables_serve_as_they_are(const ropelab_call *call, const tile *at) {
     const ropelab_tables *tables = &call->tables;
     const bool consecutive = !call->positions.values || at->tokens == 1;
-    if (tables->cos && holds_rows_of_reals(tables) && consecutive && !call->backward) {
+    const bool aligned =
+        ((uintptr_t)tables->cos | (uintptr_t)tables->sin | tables->row_stride * sizeof(real)) %
+            64 ==
+        0;
+    return tables->cos && holds_rows_of_reals(tables) && consecutive && !call->backward &&
+           (aligned || at->tokens == 1 || call->q.shape[ROPELAB_HEAD] < 4);
+}
+
+tile_angles angles_of_tile(const ropelab_call *call, const tile *at, angle_scratch *scratch) {
+    const ropelab_tables *tables = &call->tables;
+    if (tables_serve_as_they_are(call, at)) {
         const int64_t index = table_index(call, at, at->token);
         return (tile_angles){(const real *)tables->cos + index, (const real *)tables->sin + index,
                              tables->row_stride};

@@ -32,7 +32,7 @@ static const char *tables_problem(const ropelab_call *call, int64_t batches) {
         return "the tables have an unknown dtype";
     if (((uintptr_t)t->cos | (uintptr_t)t->sin) & (dtype_size(t->dtype) - 1))
         return "a table is not aligned to its dtype";
-    if (call->plan->axes > 1 && call->positions.values)
+    if (call->plan->axes > 1 && call->positions.values && call->positions.axis_stride)
         return "positions on several axes cannot select the rows of a table";
     if (call->recipe != ROPELAB_EXACT)
         return "give tables or an angle recipe, not both";
