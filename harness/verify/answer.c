@@ -6,6 +6,8 @@
 
 #include <stdlib.h>
 
+enum { MOST_LISTED = 1 << 16 };
+
 void answer_add_finding(json_t *answer, const char *fault, const char *what, const char *cause) {
     json_array_append_new(
         json_object_get(answer, "findings"),
@@ -17,20 +19,47 @@ void answer_add_finding(json_t *answer, const char *fault, const char *what, con
     json_array_append_new(faults, json_string(fault));
 }
 
+/* Are they the described positions, but for a shift and a rounding? */
+static bool keeps_positions(const model *m) {
+    const ropelab_positions *is = &m->is.positions, *was = &m->subject->given.positions;
+    return is->values == was->values && is->row_offsets == was->row_offsets &&
+           is->batch_stride == was->batch_stride && m->is.index == INDEX_OF_TOKEN;
+}
+
 /* Do options alone say what the model does? */
 static bool has_options(const model *m) {
     const hypothesis *h = &m->is, described = as_described(m->subject);
-    const ropelab_positions *is = &h->positions, *was = &described.positions;
-    const bool same_positions =
-        is->values == was->values && is->row_offsets == was->row_offsets &&
-        is->batch_stride == was->batch_stride && h->index == INDEX_OF_TOKEN &&
-        (h->shift == 0 || (!is->values && !is->row_offsets)) &&
-        memcmp(h->axis_source, described.axis_source, sizeof h->axis_source) == 0;
-    return same_positions && !model_has_tables(m) && !h->frequency && !h->axis &&
-           !h->half_to_adjacent && !h->scales_other_channels && h->wiring == WIRED_SOUNDLY &&
-           !h->narrow_steps && h->output == described.output && !h->leaves_copies &&
-           !h->leaves_blanks &&
-           memcmp(h->after.stride, described.after.stride, sizeof h->after.stride) == 0;
+    const bool placed =
+        keeps_positions(m) &&
+        (h->shift == 0 || (!h->positions.values && !h->positions.row_offsets)) &&
+        memcmp(h->axis_source, described.axis_source, sizeof h->axis_source) == 0 &&
+        memcmp(h->after.stride, described.after.stride, sizeof h->after.stride) == 0;
+    const bool wired = h->wiring == WIRED_SOUNDLY && !h->half_to_adjacent &&
+                       !h->scales_other_channels && !h->leaves_copies && !h->leaves_blanks;
+    return placed && wired && !model_has_tables(m) && !h->frequency && !h->axis &&
+           !h->narrow_steps && h->output == described.output;
+}
+
+/* [axis][batch][token], as --positions takes them. NULL if they are too many, or differ by head. */
+static json_t *position_list(const model *m) {
+    const subject *s = m->subject;
+    if (m->is.index >= INDEX_OF_HEAD || m->rungs.axes * s->batches * s->tokens > MOST_LISTED)
+        return NULL;
+    json_t *list = json_array();
+    for (int axis = 0; axis < m->rungs.axes; axis++) {
+        json_t *rows = json_array();
+        for (row_index at = {0}; at.batch < s->batches; at.batch++) {
+            json_t *tokens = json_array();
+            for (at.token = 0; at.token < s->tokens; at.token++) {
+                double position[ROPELAB_MAX_AXES];
+                model_position(m, at, position);
+                json_array_append_new(tokens, json_from_double(position[axis]));
+            }
+            json_array_append_new(rows, tokens);
+        }
+        json_array_append_new(list, rows);
+    }
+    return list;
 }
 
 static json_t *frequency_list(const model *m) {
@@ -62,6 +91,8 @@ void answer_set_found(json_t *answer, const model *m) {
                   (json_int_t)h->spec.rotary_start, "offset", json_from_double(offset), "gain",
                   result_number(m->rungs.gain), "direction",
                   h->spec.clockwise ? "clockwise" : "counterclockwise"));
+    if (!keeps_positions(m))
+        json_object_set_new(found, "positions", position_list(m));
     if (h->frequency)
         json_object_set_new(found, "frequencies", frequency_list(m));
     if (h->narrow_steps || h->output != m->subject->output)

@@ -21,35 +21,38 @@ static int group_of(double cos, double sin) {
     return (int)((bits * 0x9e3779b97f4a7c15U >> 32) % BIAS_GROUPS);
 }
 
-void bias_add(bias_evidence *evidence, const row *r, bias_sums sums) {
-    const model *m = r->model;
-    double pairs = 0, stretch = 0;
-    for (int64_t i = 0; i < r->pairs; i++) {
-        pairs += sums.count[i];
-        stretch += sums.stretch[i];
-    }
-    evidence->pairs += pairs;
-    evidence->stretch += stretch;
-    if (!is_tested(m))
-        return;
-
-    const number_format table = narrowest(m);
-    const double gain = m->rungs.gain, margin = TIE_MARGIN * table.roundoff;
+/* Turns each pair's sums into its terms of over_least and over_most. */
+VECTORISED static void subtract_expected(const row *r, const double *count, const double *surplus,
+                                         double *restrict over_least, double *restrict over_most) {
+    const number_format table = narrowest(r->model);
+    const double gain = r->model->rungs.gain, margin = TIE_MARGIN * table.roundoff;
     const double of_gain = nearest_in(gain, table) / gain - 1;
     const double below = smaller(of_gain, 0) - margin, above = larger(of_gain, 0) + margin;
-    for (int64_t i = 0; i < r->pairs; i++) {
-        const double cos = r->of_a[0][i], sin = r->of_a[1][i], square = cos * cos + sin * sin;
+    const double *cosines = r->of_a[0], *sines = r->of_a[1];
+    for (int64_t i = 0, pairs = r->pairs; i < pairs; i++) {
+        const double cos = cosines[i], sin = sines[i], square = cos * cos + sin * sin;
         /* With a gain, small angles all round the same few products. */
-        const bool telling = fabs(square - 1) < margin ? sin != 0 : 64 * sin * sin > square;
-        if (!telling || sums.count[i] == 0)
-            continue;
+        const double least = fabs(square - 1) < margin ? 0 : square / 64;
+        const bool telling = (sin * sin > least) & (count[i] > 0);
         const double of_table =
             (nearest_in(cos, table) * cos + nearest_in(sin, table) * sin) / square - 1;
-        const int group = group_of(cos, sin);
-        evidence->over_least[group] +=
-            sums.surplus[i] - sums.count[i] * (below + smaller(of_table, 0));
-        evidence->over_most[group] +=
-            sums.surplus[i] - sums.count[i] * (above + larger(of_table, 0));
+        const double low = surplus[i] - count[i] * (below + smaller(of_table, 0));
+        const double high = surplus[i] - count[i] * (above + larger(of_table, 0));
+        over_least[i] = telling ? low : 0;
+        over_most[i] = telling ? high : 0;
+    }
+}
+
+void bias_add(bias_evidence *evidence, const row *r, bias_sums sums) {
+    evidence->pairs += sum_of(sums.count, r->pairs);
+    evidence->stretch += sum_of(sums.stretch, r->pairs);
+    if (!is_tested(r->model))
+        return;
+    subtract_expected(r, sums.count, sums.surplus, sums.scratch[0], sums.scratch[1]);
+    for (int64_t i = 0; i < r->pairs; i++) {
+        const int group = group_of(r->of_a[0][i], r->of_a[1][i]);
+        evidence->over_least[group] += sums.scratch[0][i];
+        evidence->over_most[group] += sums.scratch[1][i];
     }
 }
 

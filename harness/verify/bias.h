@@ -22,6 +22,7 @@ static inline double bias_least_length(const model *m) {
 typedef struct {
     double *count, *stretch;
     double *surplus; /* the stretch, less that of the correctly rounded result */
+    double *scratch[2];
 } bias_sums;
 
 /* Adds a token's sums. The row must still hold its angles. */

@@ -28,12 +28,13 @@ typedef enum {
 typedef enum {
     INDEX_OF_TOKEN,
     INDEX_OF_FIRST_TOKEN,
-    INDEX_OF_HEAD,
     INDEX_OF_BATCH,
-    INDEX_HT_READ_AS_TH,
-    INDEX_TH_READ_AS_HT,
     INDEX_BT_READ_AS_TB,
-    INDEX_TB_READ_AS_BT
+    INDEX_TB_READ_AS_BT,
+    /* These differ from head to head. */
+    INDEX_OF_HEAD,
+    INDEX_HT_READ_AS_TH,
+    INDEX_TH_READ_AS_HT
 } token_index;
 
 typedef struct {

@@ -34,8 +34,25 @@ static inline double smaller(double a, double b) {
     return a < b ? a : b;
 }
 
+/* The bits of the larger magnitude. As integers, they keep their order and NaN comes last. */
+static inline int64_t worse(int64_t worst, double value) {
+    const int64_t bits = double_bits(value) & INT64_MAX;
+    return bits > worst ? bits : worst;
+}
+
 static inline int64_t fewer(int64_t a, int64_t b) {
     return a < b ? a : b;
+}
+
+/* In four lanes, whatever the CPU, so that the result is the same on all. */
+static inline double sum_of(const double *values, int64_t count) {
+    double lanes[4] = {0};
+    for (int64_t k = 0; k + 4 <= count; k += 4)
+        for (int lane = 0; lane < 4; lane++)
+            lanes[lane] += values[k + lane];
+    for (int64_t k = count & -4; k < count; k++)
+        lanes[0] += values[k];
+    return (lanes[0] + lanes[1]) + (lanes[2] + lanes[3]);
 }
 
 /* The gap between the format's numbers around `value`. */

@@ -3,22 +3,33 @@
 
 #include <stdlib.h>
 
+enum { PAIR_ARRAYS = 2 * 4 + 7 + 4 + 2 * 2 };
+
+static double *carve(double **next, int64_t count) {
+    return (*next += count) - count;
+}
+
 bool row_open(row *r, const model *m) {
     *r = (row){.model = m, .pairs = m->rungs.pairs, .at.batch = -1};
-    double **per_pair[] = {
-        r->of_a,  r->of_a + 1,  r->of_b,    r->of_b + 1, &r->gain,   &r->arc_cos,  &r->arc_sin,
-        &r->arc,  &r->a,        &r->b,      r->got,      r->got + 1, r->predicted, r->predicted + 1,
-        r->error, r->error + 1, &r->length, &r->stretch, &r->excess};
     const int64_t pairs = (r->pairs + 7) & -8, channels = (m->subject->channels + 7) & -8;
-    r->x = aligned_alloc(64, (2 * channels + (COUNT(per_pair) + 4) * pairs) * sizeof *r->x);
+    r->x = aligned_alloc(64, (2 * channels + PAIR_ARRAYS * pairs) * sizeof *r->x);
     if (!r->x)
         return false;
     r->y = r->x + channels;
     double *next = r->y + channels;
-    for (int k = 0; k < COUNT(per_pair); k++, next += pairs)
-        *per_pair[k] = next;
-    r->fine_cos = (twofold *)next;
-    r->fine_sin = r->fine_cos + pairs;
+    for (int side = 0; side < 2; side++) {
+        r->of_a[side] = carve(&next, pairs);
+        r->of_b[side] = carve(&next, pairs);
+        r->predicted[side] = carve(&next, pairs);
+        r->error[side] = carve(&next, pairs);
+    }
+    double **others[] = {&r->gain,   &r->arc_cos, &r->arc_sin, &r->arc,
+                         &r->length, &r->stretch, &r->excess};
+    for (int k = 0; k < COUNT(others); k++)
+        *others[k] = carve(&next, pairs);
+    r->spare = carve(&next, 4 * pairs);
+    r->fine_cos = (twofold *)carve(&next, 2 * pairs);
+    r->fine_sin = (twofold *)carve(&next, 2 * pairs);
     return true;
 }
 
@@ -54,42 +65,52 @@ void row_load(row *r, row_index at) {
     row_widen(&m->is.after, at, r->y);
 }
 
-VECTORISED static void split_pairs(const double *restrict head, const int64_t channel[2],
-                                   int64_t step, int64_t pairs, double *restrict first,
-                                   double *restrict second) {
-    const double *one = head + channel[0], *other = head + channel[1];
-    if (step == 1)
-        for (int64_t i = 0; i < pairs; i++) {
-            first[i] = one[i];
-            second[i] = other[i];
-        }
-    else
-        for (int64_t i = 0; i < pairs; i++) {
-            first[i] = one[2 * i];
-            second[i] = one[2 * i + 1];
-        }
+VECTORISED static void deinterleave(const double *restrict values, int64_t pairs,
+                                    double *restrict first, double *restrict second) {
+    for (int64_t i = 0; i < pairs; i++) {
+        first[i] = values[2 * i];
+        second[i] = values[2 * i + 1];
+    }
 }
 
-/* Compared as integers, non-negative doubles keep their order and NaN comes last. */
-static inline int64_t worse(int64_t worst, double excess) {
-    const int64_t bits = double_bits(excess) & INT64_MAX;
-    return bits > worst ? bits : worst;
+/* Halves can be read where they lie. */
+static void split_pairs(double *head, const int64_t channel[2], int64_t step, int64_t pairs,
+                        double *spare, double **first, double **second) {
+    *first = step == 1 ? head + channel[0] : spare;
+    *second = step == 1 ? head + channel[1] : spare + pairs;
+    if (step == 2)
+        deinterleave(head + channel[0], pairs, *first, *second);
 }
 
-/* The distance from the output to the arc that the prediction sweeps within its angle's allowance.
- * A model that is no rotation has no such arc, so its allowance widens the radius instead. */
-VECTORISED static int64_t measure(const row *shared, int64_t first, int64_t end) {
+/* Leaves 1/length in `stretch` and 1/bound² in `excess`. Apart from the next loop, its divisions
+ * overlap better. A model that is no rotation has no arc, so its allowance widens the radius. */
+VECTORISED static void predict(const row *shared, int64_t first, int64_t end) {
     const row r = *shared;
     const standard_radius radius = r.model->radius;
-    const double loose = model_is_rigid(r.model) ? 0 : 1, widening = 1 + loose;
+    const double loose = model_is_rigid(r.model) ? 0 : 1;
+#pragma omp simd
+    for (int64_t i = first; i < end; i++) {
+        const double a = r.a[i], b = r.b[i], length = r.gain[i] * sqrt(a * a + b * b);
+        const double bound =
+            (1 + loose) * ((radius.relative + loose * r.arc[i]) * length + radius.absolute);
+        r.predicted[0][i] = r.of_a[0][i] * a + r.of_b[0][i] * b;
+        r.predicted[1][i] = r.of_a[1][i] * a + r.of_b[1][i] * b;
+        r.length[i] = length;
+        r.stretch[i] = 1 / larger(length, DBL_MIN);
+        r.excess[i] = 1 / (bound * bound);
+    }
+}
+
+/* The distance from the output to the arc that the prediction sweeps within its allowance. */
+VECTORISED static int64_t measure(const row *shared, int64_t first, int64_t end) {
+    const row r = *shared;
+    const double least_with_arc = model_is_rigid(r.model) ? 0 : INFINITY;
     int64_t worst = 0;
 #pragma omp simd reduction(max : worst)
     for (int64_t i = first; i < end; i++) {
-        const double a = r.a[i], b = r.b[i], y1 = r.got[0][i], y2 = r.got[1][i];
-        const double t1 = r.of_a[0][i] * a + r.of_b[0][i] * b;
-        const double t2 = r.of_a[1][i] * a + r.of_b[1][i] * b;
-        const double length = r.gain[i] * sqrt(a * a + b * b),
-                     inverse = 1 / larger(length, DBL_MIN);
+        const double y1 = r.got[0][i], y2 = r.got[1][i], t1 = r.predicted[0][i],
+                     t2 = r.predicted[1][i];
+        const double length = r.length[i], inverse = r.stretch[i];
         const double along = (y1 * t1 + y2 * t2) * inverse,
                      across = fabs(y2 * t1 - y1 * t2) * inverse;
         const double radial = sqrt(y1 * y1 + y2 * y2) - length;
@@ -97,22 +118,17 @@ VECTORISED static int64_t measure(const row *shared, int64_t first, int64_t end)
         const bool beside = across * r.arc_cos[i] < along * r.arc_sin[i];
         const double to_arc = beside ? radial * radial : past1 * past1 + past2 * past2;
         const double e1 = y1 - t1, e2 = y2 - t2;
-        const double distance = (length > 0) & (loose == 0) ? to_arc : e1 * e1 + e2 * e2;
-        const double bound =
-            widening * ((radius.relative + loose * r.arc[i]) * length + radius.absolute);
-        r.predicted[0][i] = t1;
-        r.predicted[1][i] = t2;
         r.error[0][i] = e1;
         r.error[1][i] = e2;
-        r.length[i] = length;
         r.stretch[i] = radial * inverse;
-        r.excess[i] = distance / (bound * bound);
+        r.excess[i] *= length > least_with_arc ? to_arc : e1 * e1 + e2 * e2;
         worst = worse(worst, r.excess[i]);
     }
     return worst;
 }
 
 double row_measure(const row *r, int64_t first, int64_t end) {
+    predict(r, first, end);
     return double_from_bits(measure(r, first, end));
 }
 
@@ -137,12 +153,13 @@ double row_exact_excess(const row *r, double *excess) {
 
 /* Squares of f64 values can overflow, and a power of two changes no relative error. */
 static void shrink_huge_pairs(row *r) {
+    double **values[] = {&r->a, &r->b, r->got, r->got + 1};
+    for (int k = 0; k < COUNT(values); k++)
+        *values[k] = memmove(r->spare + k * r->pairs, *values[k], r->pairs * sizeof(double));
     for (int64_t i = 0; i < r->pairs; i++)
-        if (larger(fabs(r->a[i]), fabs(r->b[i])) > 0x1p480) {
-            double *values[] = {r->a, r->b, r->got[0], r->got[1]};
+        if (larger(fabs(r->a[i]), fabs(r->b[i])) > 0x1p480)
             for (int k = 0; k < COUNT(values); k++)
-                values[k][i] *= 0x1p-560;
-        }
+                (*values[k])[i] *= 0x1p-560;
 }
 
 /* One double cannot hold the truth closely enough to judge another. */
@@ -202,8 +219,9 @@ static void judge_other_channels(row *r, int64_t first, int64_t end) {
 
 void row_judge(row *r) {
     const model *m = r->model;
-    split_pairs(r->x, m->first.in, m->in_step, r->pairs, r->a, r->b);
-    split_pairs(r->y, m->first.out, m->out_step, r->pairs, r->got[0], r->got[1]);
+    split_pairs(r->x, m->first.in, m->in_step, r->pairs, r->spare, &r->a, &r->b);
+    split_pairs(r->y, m->first.out, m->out_step, r->pairs, r->spare + 2 * r->pairs, r->got,
+                r->got + 1);
     if (m->subject->input == ROPELAB_F64)
         shrink_huge_pairs(r);
     r->skipped = r->strays = 0;

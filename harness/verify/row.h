@@ -19,7 +19,8 @@ typedef struct {
     double *arc_cos, *arc_sin, *arc; /* how far the pair may be turned from the prediction */
     twofold *fine_cos, *fine_sin;    /* for f64 */
 
-    double *a, *b, *got[2];
+    double *a, *b, *got[2]; /* within x and y, or else within spare */
+    double *spare;
     double *predicted[2], *error[2];
     double *length;  /* the input pair's, times the gain; 0 if the pair is not judged */
     double *stretch; /* the output's length over that, less 1 */

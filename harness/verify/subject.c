@@ -5,15 +5,6 @@
 
 #include <stdlib.h>
 
-/* As f16_widen, without a branch: the product moves the exponent, and normalises subnormals. */
-static inline double f16_value(uint16_t bits) {
-    const uint32_t magnitude = bits & 0x7fff;
-    const float normal =
-        float_from_bits((magnitude << 13) + (magnitude < 0x7c00 ? 112 : 224) * (1U << 23));
-    const float value = magnitude < 0x400 ? (float)(int32_t)magnitude * 0x1p-24f : normal;
-    return float_from_bits(float_bits(value) | (uint32_t)(bits & 0x8000) << 16);
-}
-
 VECTORISED static void widen_dense(const void *data, ropelab_dtype dtype, int64_t count,
                                    double *restrict values) {
     const uint16_t *narrow = data;
@@ -22,7 +13,7 @@ VECTORISED static void widen_dense(const void *data, ropelab_dtype dtype, int64_
             values[c] = bf16_widen(narrow[c]);
     else if (dtype == ROPELAB_F16)
         for (int64_t c = 0; c < count; c++)
-            values[c] = f16_value(narrow[c]);
+            values[c] = f16_widen(narrow[c]);
     else if (dtype == ROPELAB_F32)
         for (int64_t c = 0; c < count; c++)
             values[c] = ((const float *)data)[c];

@@ -41,21 +41,21 @@ VECTORISED static void add_row(const row *shared, const token_sums *into) {
     }
 }
 
+VECTORISED static double largest_of(const double *sizes, int64_t count) {
+    int64_t largest = 0;
+    for (int64_t k = 0; k < count; k++)
+        largest = worse(largest, sizes[k]);
+    return double_from_bits(largest);
+}
+
 static void end_token(tally *t, const row *r, const token_sums *sums) {
     const model *m = r->model;
-    double judged = 0, squared = 0, rounded = 0, error = 0, arc = 0, position = 0;
-    for (int64_t i = 0; i < r->pairs; i++) {
-        judged += sums->judged[i];
-        squared += sums->squared_error[i];
-        rounded += sums->correctly_rounded[i];
-        error = larger(error, sums->worst_error[i]);
-        arc = larger(arc, r->arc[i]);
-    }
-    t->judged_pairs += judged;
-    t->squared_error += squared;
-    t->correctly_rounded += rounded;
-    for (int axis = 0; axis < m->rungs.axes; axis++)
-        position = larger(position, fabs(r->position[axis]));
+    t->judged_pairs += sum_of(sums->judged, r->pairs);
+    t->squared_error += sum_of(sums->squared_error, r->pairs);
+    t->correctly_rounded += sum_of(sums->correctly_rounded, r->pairs);
+    const double error = largest_of(sums->worst_error, r->pairs),
+                 arc = largest_of(r->arc, r->pairs);
+    const double position = largest_of(r->position, m->rungs.axes);
     const element_bound exact = exact_bound(m->is.output, m->rungs.gain);
     result_bands_add(&t->exact_bands, position, error, exact.of_length + exact.of_value);
     result_bands_add(&t->standard_bands, position, error,
@@ -75,8 +75,8 @@ static uint64_t hash_row(uint64_t hash, const ropelab_tensor *tensor, row_index 
     const char *bytes = row_address(tensor, at);
     for (int64_t c = 0; stride != 1 && c < count; c++)
         memcpy(scratch + c * size, bytes + c * stride * size, size);
-    const uint64_t of_row = result_hash(0, stride == 1 ? bytes : scratch, count * size);
-    return result_hash(hash, &of_row, sizeof of_row);
+    /* Chaining through the seed would have XXH3 derive a key for every row. */
+    return hash * 0x9e3779b97f4a7c15U + result_hash(0, stride == 1 ? bytes : scratch, count * size);
 }
 
 /* The positions and any given tables are inputs too. */
@@ -111,14 +111,14 @@ static void tally_tokens(tally *t, const model *m, int64_t first, int64_t end, b
     double *block = aligned_alloc(64, SUM_ARRAYS * n * sizeof *block);
     row r;
     if (block && row_open(&r, m)) {
-        const token_sums sums = {{block, block + n, block + 2 * n},
-                                 block + 3 * n,
-                                 block + 4 * n,
+        const token_sums sums = {{block, block + n, block + 2 * n, {block + 3 * n, block + 4 * n}},
                                  block + 5 * n,
                                  block + 6 * n,
-                                 block + 7 * n};
+                                 block + 7 * n,
+                                 block + 8 * n,
+                                 block + 9 * n};
         /* A model that takes the head for the token has new angles in every row. */
-        const int64_t alike = m->is.index == INDEX_OF_TOKEN ? s->heads : 1;
+        const int64_t alike = m->is.index < INDEX_OF_HEAD ? s->heads : 1;
         for (int64_t token = first; token < end; token++)
             for (int64_t head = 0; head < s->heads; head += alike) {
                 memset(block, 0, SUM_ARRAYS * n * sizeof *block);

@@ -30,22 +30,27 @@ def envelopes_apart(kernel, x, y):
     return np.where(np.isfinite(truth) & ~np.isnan(distance), distance, 0).max()
 
 
-def found_kernel(kernel, found):
+def found_kernel(kernel, found, described_offset):
     """The kernel that the answer's parameters describe."""
     given = {f.name: found[f.name] for f in fields(Rope) if f.name in found}
     given = {key: tuple(v) if isinstance(v, list) else v for key, v in given.items()}
     rope = Rope(**given, backward=kernel.rope.backward)
-    return kernel.but(rope=rope)
+    if "positions" in found:
+        return kernel.but(rope=rope, positions=np.array(found["positions"], float)[:, :, None])
+    return kernel.but(rope=rope, positions=kernel.positions + found["offset"] - described_offset)
 
 
 def yields_the_same(kernel, x, y, answer):
     """Checks a name other than the injected one against the tensor, without the program."""
     if answer["faults"] == ["unrotated"]:
-        truth = kernel.but(style=EXACT)(x)
-        return envelopes_apart(kernel, x, np.where(y == x, truth, y)) <= 2
-    if "options" in answer and "offset" not in answer["faults"]:
-        return envelopes_apart(found_kernel(kernel, answer["found"]), x, y) <= 2
-    return False
+        copied = y == x
+        still = kernel.but(positions=0 * kernel.positions)
+        rest = np.where(copied, kernel.but(style=EXACT)(x), y)
+        return min(envelopes_apart(kernel, x, rest), envelopes_apart(still, x, y)) <= 2
+    if not answer["found"] or "frequencies" in answer["found"]:
+        return False
+    named = found_kernel(kernel, answer["found"], answer["description"].get("offset", 0))
+    return envelopes_apart(named, x, y) <= 2
 
 
 def test_sound_implementations_are_never_failed(cli):
