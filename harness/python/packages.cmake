@@ -18,7 +18,6 @@ need_header(mpfr.h libmpfr-dev)
 need_header(openblas_config.h libopenblas-dev)
 need_header(csv.h libcsv-dev)
 need_header(xxhash.h libxxhash-dev)
-need_header(stb/stb_image_write.h libstb-dev)
 need_header(dlpack/dlpack.h libdlpack-dev)
 
 find_package(Python QUIET COMPONENTS Interpreter Development.Module)

@@ -67,9 +67,9 @@ static void matches_the_definition(void **state) {
         const int64_t tokens = lengths[i % 8], width = widths[draw_below(&seed, 5)];
         ropelab_attention_call call = random_call(&seed, i / 8 % ROPELAB_DTYPES, tokens, width,
                                                   widths[draw_below(&seed, 5)] + i % 2);
-        const ropelab_isa isa = draw_below(&seed, ROPELAB_ISAS);
+        const ropelab_isa isa = draw(&seed) % ROPELAB_ISAS;
         call.rope.isa = ropelab_isa_runs_here(isa) ? isa : ROPELAB_SCALAR;
-        call.rope.form = draw_below(&seed, ROPELAB_FORMS);
+        call.rope.form = draw(&seed) % ROPELAB_FORMS;
         call.rope.threads = (int)draw_below(&seed, 3);
         call.causal = draw_below(&seed, 2);
         assert_int_equal(ropelab_attention(&call).code, ROPELAB_OK);
@@ -120,7 +120,7 @@ static void the_exponential_keeps_its_bound(void **state) {
     (void)state;
     for (int i = 0; i <= 125 << 12; i++) {
         const float x = (float)-i * 0x1p-12f;
-        assert_true(fabs(power_of_two(x) / exp2(x) - 1) <= 3 * 0x1p-24);
+        assert_true(fabs(power_of_two(x) / exp2((double)x) - 1) <= 3 * 0x1p-24);
     }
     assert_true(power_of_two(-200) == 0 && power_of_two(-INFINITY) == 0);
     assert_true(isnan(power_of_two(NAN)));

@@ -14,13 +14,13 @@ static void assert_close(const ropelab_tensor *x, const ropelab_tensor *y, doubl
 static void compare_forms(uint64_t *seed) {
     ropelab_spec spec = {.rotary_start = draw_below(seed, 3),
                          .rotary_dim = 2 + 2 * draw_below(seed, 80),
-                         .pairing = ROPELAB_ADJACENT + draw_below(seed, 3),
+                         .pairing = ROPELAB_ADJACENT + draw(seed) % 3,
                          .theta = 1e4,
                          .gain = 1.25};
     spec.head_dim = spec.rotary_start + spec.rotary_dim + draw_below(seed, 3);
     ropelab_plan *plan;
     assert_int_equal(ropelab_plan_create(&spec, &plan).code, ROPELAB_OK);
-    const ropelab_dtype dtype = draw_below(seed, ROPELAB_DTYPES);
+    const ropelab_dtype dtype = draw(seed) % ROPELAB_DTYPES;
     const int64_t heads = draw_below(seed, 8) ? 3 : 70, tokens = 1 + draw_below(seed, 3);
     ropelab_call call = {plan,
                          .q = random_tensor(seed, dtype, 2, heads, tokens, spec.head_dim, 1),
@@ -28,7 +28,7 @@ static void compare_forms(uint64_t *seed) {
                          .positions.offset = 1e6 * draw_signed(seed),
                          .backward = draw_below(seed, 2),
                          .form = ROPELAB_MATRIX,
-                         .recipe = draw_below(seed, ROPELAB_RECIPES),
+                         .recipe = draw(seed) % ROPELAB_RECIPES,
                          .threads = (int)draw_below(seed, 3)};
     const ropelab_tensor q = call.q_out = random_like(seed, &call.q);
     const ropelab_tensor k = call.k_out = random_like(seed, &call.k);
