@@ -99,7 +99,8 @@ static bool compare_section(comparison *all, const char *section, judge judge_pa
     json_auto_t *afters = index_rows(json_object_get(all->current, section), "current", why);
     if (!befores || !afters)
         return false;
-    all->rules.memcpy_movement = gate_memcpy_movement(befores, afters);
+    for (int threaded = 0; threaded < 2; threaded++)
+        all->rules.memcpy_movement[threaded] = gate_memcpy_movement(befores, afters, threaded);
     json_auto_t *either = json_copy(befores);
     json_object_update_missing(either, afters);
     const char *identity;

@@ -31,8 +31,8 @@ typedef struct {
     double error_margin, speed_margin; /* as fractions */
     double moved_margin; /* for errors that another libm or another choice of FMAs can move */
     bool fail_on_bits;
-    bool same_platform; /* one CPU model, compiler and set of flags */
-    double memcpy_movement;
+    bool same_platform;        /* one CPU model, compiler and set of flags */
+    double memcpy_movement[2]; /* on one thread, and on several */
 } gate_rules;
 
 #define FINDING(kind_, fails_) ((finding){.kind = (kind_), .fails = (fails_), .factor = 1})
@@ -42,6 +42,6 @@ finding gate_judge_speed(const json_t *before, const json_t *after, const gate_r
 
 /* How far the logarithm of memcpy's own time moved: the upper quartile over the rows, which are
  * keyed by their identities. */
-double gate_memcpy_movement(const json_t *befores, const json_t *afters);
+double gate_memcpy_movement(const json_t *befores, const json_t *afters, bool threaded);
 
 #endif

@@ -9,8 +9,8 @@ static const double SIGNIFICANCE = 3.0;
 /* A row passes only if a slowdown this far past the margin is two standard errors away. */
 static const double SURELY_CAUGHT = 0.10;
 
-/* A busy neighbour on the core slows a kernel up to 2.5 times as much as it slows memcpy, for seconds
- * on end, so that a run's samples need not show it. The ratio then moves, but was not seen to pass 60%. */
+/* A busy neighbour on the core slows a kernel up to 2.5 times as much as it slows memcpy, and can
+ * stay for a whole run, whose samples then agree. It was not seen to move the ratio by 60%. */
 static const double NEIGHBOUR_EFFECT = 1.5, NEIGHBOUR_LIMIT = 0.60;
 
 /* The logarithm of a row's cost, and its standard error, which is NaN without samples. */
@@ -43,14 +43,14 @@ static double log_change(const json_t *before, const json_t *after, const char *
     return log(row_number(after, key) / row_number(before, key));
 }
 
-double gate_memcpy_movement(const json_t *befores, const json_t *afters) {
+double gate_memcpy_movement(const json_t *befores, const json_t *afters, bool threaded) {
     double *moves = calloc(json_object_size(befores) + 1, sizeof *moves);
     size_t count = 0;
     const char *identity;
     json_t *before;
     json_object_foreach ((json_t *)befores, identity, before) {
         double move = fabs(log_change(before, json_object_get(afters, identity), "memcpy_seconds"));
-        if (moves && !isnan(move))
+        if (moves && !isnan(move) && (row_threads(before) > 1) == threaded)
             moves[count++] = move;
     }
     double movement = count ? result_quantile(moves, count, 0.75) : 0;
@@ -62,7 +62,8 @@ double gate_memcpy_movement(const json_t *befores, const json_t *afters) {
  * went, or if only memcpy changed. */
 static bool machine_explains(const json_t *before, const json_t *after, double change,
                              const gate_rules *rules) {
-    double moved = fmax(rules->memcpy_movement, fabs(log_change(before, after, "memcpy_seconds")));
+    double moved = fmax(rules->memcpy_movement[row_threads(before) > 1],
+                        fabs(log_change(before, after, "memcpy_seconds")));
     return change < fmin(NEIGHBOUR_EFFECT * moved, log1p(NEIGHBOUR_LIMIT)) ||
            log_change(before, after, "seconds") < log1p(rules->speed_margin);
 }
