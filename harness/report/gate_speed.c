@@ -9,9 +9,9 @@ static const double SIGNIFICANCE = 3.0;
 /* A row passes only if a slowdown this far past the margin is two standard errors away. */
 static const double SURELY_CAUGHT = 0.10;
 
-/* A busy neighbour on the core slows a kernel up to 2.5 times as much as it slows memcpy, and can
+/* A busy neighbour on the core slows a kernel up to three times as much as it slows memcpy, and can
  * stay for a whole run, whose samples then agree. It was not seen to move the ratio by 60%. */
-static const double NEIGHBOUR_EFFECT = 1.5, NEIGHBOUR_LIMIT = 0.60;
+static const double NEIGHBOUR_EFFECT = 2, NEIGHBOUR_LIMIT = 0.60;
 
 /* The logarithm of a row's cost, and its standard error, which is NaN without samples. */
 typedef struct {

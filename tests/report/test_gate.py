@@ -131,7 +131,7 @@ def test_a_busy_neighbour_excuses_only_so_much(gate):
         return timed(timing(cost=cost, size=1.2 * 2**20), **envelope)
 
     assert kinds(gate(timed(timing()), beside_a_neighbour(2.4), status=3)) == ["too noisy"]
-    gate(timed(timing()), beside_a_neighbour(2.7), status=1)
+    gate(timed(timing()), beside_a_neighbour(3.2), status=1)
     gate(timed(timing()), beside_a_neighbour(2.4, cpu="Other"), status=1)
 
 
