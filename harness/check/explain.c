@@ -97,20 +97,21 @@ static void add_symptoms(json_t *finding, const attempt *failure) {
     }
 }
 
-/* A fault that depends on earlier calls is replayed with all of them. */
+/* A fault that may depend on earlier calls is replayed with all of them. */
 static void add_replay(const survey *sv, const guest *g, json_t *finding, const scenario *s,
                        bool alone) {
-    const char *dtype = ropelab_dtype_name(s->dtype);
+    const char *dtype = alone ? ropelab_dtype_name(s->dtype) : NULL, *name = alone ? s->name : NULL;
     if (!g->path) {
-        json_object_set_new(finding, "replay",
-                            json_sprintf("the same call with seed=%lld, dtypes=[\"%s\"]%s%s%s",
-                                         (long long)sv->seed, dtype, alone ? ", case=\"" : "",
-                                         alone ? s->name : "", alone ? "\"" : ""));
+        reason text;
+        reason_format(&text, "the same call with seed=%lld", (long long)sv->seed);
+        if (alone)
+            reason_format(&text, "%s, dtypes=[\"%s\"], case=\"%s\"", text.text, dtype, name);
+        json_object_set_new(finding, "replay", json_string(text.text));
         return;
     }
-    json_t *options = json_pack("{s:s, s:o, s:s, s:s*, s:I}", "only", "plugins", "plugin",
-                                json_string_nocheck(g->path), "dtype", dtype, "case",
-                                alone ? s->name : NULL, "seed", (json_int_t)sv->seed);
+    json_t *options = json_pack("{s:s, s:o, s:s*, s:s*, s:I}", "only", "plugins", "plugin",
+                                json_string_nocheck(g->path), "dtype", dtype, "case", name, "seed",
+                                (json_int_t)sv->seed);
     json_object_update_missing(options, (json_t *)sv->options);
     json_object_del(options, "form");
     json_object_del(options, "isa");

@@ -1,6 +1,7 @@
 /* Cosines and sines of position × frequency, by Taylor series around the nearest quarter turn.
- * The loops have no branches or calls, so that compilers vectorise them. */
+ * There are no branches or calls, so that compilers can vectorise it. */
 #include "oracle/oracle.h"
+#include "oracle/vectorised.h"
 
 #include <math.h>
 
@@ -42,11 +43,8 @@ static inline double sin_tail(double z) {
     return 1 / 362880.0 - z * (1 / 39916800.0 - z * middle);
 }
 
-void oracle_angles(const ladder *rungs, const double *position, double *cos, double *sin) {
-    const twofold *frequency = rungs->frequency;
-    const int64_t pairs = rungs->pairs;
-    for (int64_t i = 0; i < pairs; i++) /* a gather would keep the next loop scalar */
-        cos[i] = position[rungs->axis[i]];
+/* On entry, cos holds each pair's position. */
+VECTORISED static void turn(int64_t pairs, const twofold *frequency, double *cos, double *sin) {
 #pragma omp simd
     for (int64_t i = 0; i < pairs; i++) {
         const reduced_angle a = reduce(cos[i], frequency[i]);
@@ -57,6 +55,12 @@ void oracle_angles(const ladder *rungs, const double *position, double *cos, dou
         cos[i] = c * a.cos_k - s * a.sin_k;
         sin[i] = s * a.cos_k + c * a.sin_k;
     }
+}
+
+void oracle_angles(const ladder *rungs, const double *position, double *cos, double *sin) {
+    for (int64_t i = 0; i < rungs->pairs; i++) /* a gather would keep the other loop scalar */
+        cos[i] = position[rungs->axis[i]];
+    turn(rungs->pairs, rungs->frequency, cos, sin);
 }
 
 /* 1 - z·inner/divisor: one step of a series in nested form. */
