@@ -26,7 +26,7 @@ fi
 for_python="python3-dev python3-venv libdlpack-dev"
 declare -A packages=(
     [build]="build-essential cmake ninja-build pkg-config git libmpfr-dev libjansson-dev libzip-dev
-             libxxhash-dev libcsv-dev libstb-dev libopenblas-dev libbenchmark-dev libcmocka-dev"
+             libxxhash-dev libcsv-dev libopenblas-dev libbenchmark-dev libcmocka-dev"
     [test]="$for_python $cross gnuplot-nox fonts-dejavu-core file"
     [check]=$cross
     [prove]="frama-c-base why3 z3 cvc4 cvc5 gappa sollya jq"

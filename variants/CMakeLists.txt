@@ -16,6 +16,9 @@ endif()
 # The kernels are optimised in any build type, since an including project often sets none. gcc 12's
 # SLP vectoriser fuses adjacent pairs into vfmaddsub despite -ffp-contract=off.
 set(instance_flags -O3 -fno-tree-slp-vectorize -fno-trapping-math)
+if(ROPELAB_SANITIZE)
+  list(APPEND instance_flags -O1 -DROPELAB_SANITIZED)
+endif()
 # Without -fopenmp-simd, `omp simd` is ignored.
 set(scalar_flags -fno-tree-vectorize -Wno-unknown-pragmas
                  $<$<C_COMPILER_ID:Clang>:-Wno-source-uses-openmp>)

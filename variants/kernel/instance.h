@@ -30,8 +30,13 @@ typedef uint16_t element;
 #define INSTANCE_EXPAND(name, suffix) INSTANCE_PASTE(name, suffix)
 #define INSTANCE_PASTE(name, suffix) ropelab_##name##_##suffix
 
-/* For a body that is specialised by its callers' constant arguments. */
+/* For a body that is specialised by its callers' constant arguments. Instrumenting every copy
+ * would take a sanitizer minutes, so there the copies share one body. */
+#ifdef ROPELAB_SANITIZED
+#define SPECIALISED static inline
+#else
 #define SPECIALISED static inline __attribute__((always_inline))
+#endif
 
 /* Elements in a cache line. */
 #define LINE (64 / (int)sizeof(element))
