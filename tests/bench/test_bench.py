@@ -115,7 +115,8 @@ def test_a_faulty_plugin_is_not_timed(cli, fault):
     result = cli.json(*call, status=1)
     assert keys(result["timing"], "label") == [("fused",)]
     assert keys(result["failed"], "label") == [("mine <100%>",)]
-    assert "FAILED" in cli(*call, status=1).stdout
+    if fault == "wrong_when_large":  # it passes the sweep, so only the row's own check can see it
+        assert "does not earn the grade" in cli(*call, status=1).stdout
 
 
 def test_two_builds_of_one_plugin_keep_apart(cli):

@@ -1,6 +1,7 @@
 """Times fused against its peers, and prints the targets, met or missed. See docs/benchmarks.md.
 
-Exits with 1 if a contender failed its verification. A missed target is no failure.
+Exits with 1 if fused fails a verification, or if a peer fails all of them or on its own angles.
+A peer that is wrong in some cells is only reported, and so is a missed target.
 """
 
 import argparse
@@ -96,7 +97,8 @@ def main() -> int:
     unsound = [row for row in result["accuracy"] if row["verdict"] not in ("pass", "not-run")]
     for row in unsound:
         print(f"FAILED on its own angles: {row['label']} {row['dtype']}")
-    return 1 if result["failed"] or unsound else 0
+    failed, timed = ({row["label"] for row in result[key]} for key in ("failed", "timing"))
+    return 1 if unsound or "fused" in failed or failed - timed else 0
 
 
 if __name__ == "__main__":

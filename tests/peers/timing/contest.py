@@ -1,5 +1,6 @@
 """One cell from Python: every contender is verified, and those that pass are timed in turn."""
 
+import copy
 import functools
 import math
 from typing import Any
@@ -44,6 +45,18 @@ def verified(work: Work, entry: Entry, tokens: int = VERIFIED_TOKENS) -> list[An
     ]
 
 
+def admitted(work: Work, contender: Contender, *, peer: bool) -> tuple[Entry | None, list[Any]]:
+    """A peer that goes wrong when its output is its input gets an output of its own."""
+    entry = contender(work)
+    reports = verified(work, entry) if entry else []
+    if peer and work.in_place and not all(reports):
+        work.refill()
+        apart = copy.copy(work)
+        apart.in_place = False
+        return admitted(apart, contender, peer=peer)
+    return entry, reports
+
+
 def identity(label: str, recipe: str, entry: Entry, best_isa: str) -> Json:
     if label == "fused":
         return {"label": label, "form": label, "isa": best_isa, "recipe": recipe}
@@ -68,7 +81,7 @@ def contest(row: Json, shape: Json, peers: list[str], result: Json) -> None:
     rows, runs = {}, {}
     for key, contender in contenders.items():
         try:
-            entry = contender(work)
+            entry, reports = admitted(work, contender, peer=key[0] != "fused")
         except NotRun as cause:
             result["timing"].append(
                 {"label": key[0], **common, "verdict": "not-run", "reason": str(cause)}
@@ -77,9 +90,9 @@ def contest(row: Json, shape: Json, peers: list[str], result: Json) -> None:
         if not entry:
             continue
         rows[key] = identity(*key, entry, row["isa"]) | common
-        reports = verified(work, entry)
-        if rejected := [report for report in reports if report.verdict != "pass"]:
-            result["failed"].append({**rows[key], "reason": str(rejected[0])})
+        if rejected := [report for report in reports if not report]:
+            faults = ", ".join(rejected[0].faults) or rejected[0].verdict
+            result["failed"].append({**rows[key], "reason": f"verify says {faults}"})
         else:
             rows[key]["grade"] = max(report.grade for report in reports)  # standard, if either is
             runs[key] = entry.run

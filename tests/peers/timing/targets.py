@@ -133,9 +133,7 @@ def print_result(result: Json) -> None:
         print(f"{name}: {ours_ms:.2f} ms, and {theirs_ms:.2f} ms in PyTorch")
     print("\n" + ", ".join(f"{name} {version}" for name, version in result["tools"].items()))
     for row in result["failed"]:
-        print(
-            f"FAILED, and not timed: {row['label']} {row['cell']} {row['dtype']}: {row['reason']}"
-        )
+        print(f"Wrong, and not timed: {row['label']} {row['cell']} {row['dtype']}: {row['reason']}")
     for row in result["timing"]:
         if "reason" in row:
             print(f"Not run: {row['label']} {row['cell']} {row['dtype']}: {row['reason']}")
