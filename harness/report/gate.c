@@ -141,6 +141,13 @@ static bool same_platform(const json_t *a, const json_t *b) {
            rows_agree(a, b, "compiler") && rows_agree(a, b, "flags");
 }
 
+static const json_t *faults_of_only_failure(const json_t *result) {
+    int failures = 0;
+    EACH (row, json_object_get(result, "accuracy"))
+        failures += row_is(row, "verdict", "fail");
+    return failures == 1 ? json_object_get(result, "faults") : NULL;
+}
+
 static json_t *notes(const comparison *all) {
     json_t *list = json_array(), *rows;
     const char *caveat;
@@ -177,7 +184,8 @@ json_t *gate_compare(const json_t *baseline, const json_t *current, const json_t
                   .moved_margin = option_number(options, "error_margin", 100) / 100,
                   .speed_margin = option_number(options, "speed_margin", 15) / 100,
                   .fail_on_bits = option_flag(options, "fail_on_bits"),
-                  .same_platform = same_platform(baseline, current)},
+                  .same_platform = same_platform(baseline, current),
+                  .faults = faults_of_only_failure(current)},
         .baseline = baseline,
         .current = current,
         .findings = findings,

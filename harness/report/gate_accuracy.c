@@ -2,11 +2,11 @@
 
 #include <math.h>
 
-static finding lost_standing(const json_t *before, const json_t *after) {
+static finding lost_standing(const json_t *before, const json_t *after, const json_t *named) {
     finding found = FINDING(row_standing(after) == 0 ? FOUND_VERDICT : FOUND_GRADE, true);
     json_auto_t *faults = json_string("");
-    EACH (fault, json_object_get(after, "faults"))
-        if (json_is_string(fault) && fault_index < 8)
+    EACH (fault, named)
+        if (json_is_string(fault) && fault_index < 8 && found.kind == FOUND_VERDICT)
             text_append(faults, ", ", json_string_value(fault));
     reason_format(&found.detail, "was %s, now %s%s%s", row_standing_name(before),
                   row_standing_name(after), json_string_length(faults) ? ": " : "",
@@ -57,7 +57,7 @@ static finding judge_on_same_inputs(const json_t *before, const json_t *after,
 
 finding gate_judge_accuracy(const json_t *before, const json_t *after, const gate_rules *rules) {
     if (row_standing(after) < row_standing(before))
-        return lost_standing(before, after);
+        return lost_standing(before, after, rules->faults);
     finding found = FINDING(FOUND_NOTHING, false);
     if (row_has(before, "input_hash") && rows_agree(before, after, "input_hash"))
         found = judge_on_same_inputs(before, after, rules);

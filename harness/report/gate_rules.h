@@ -33,6 +33,7 @@ typedef struct {
     bool fail_on_bits;
     bool same_platform;        /* one CPU model, compiler and set of flags */
     double memcpy_movement[2]; /* on one thread, and on several */
+    const json_t *faults; /* those that the current run names, if one row alone can have them */
 } gate_rules;
 
 #define FINDING(kind_, fails_) ((finding){.kind = (kind_), .fails = (fails_), .factor = 1})

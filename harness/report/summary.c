@@ -52,7 +52,7 @@ static json_t *error_up_to(const json_t *rows, int band) {
 
 static json_t *accuracy_table(const study *all) {
     json_t *table =
-        table_new("series|angles|dtype|result|below 4096|below 1M|anywhere|ISAs not run");
+        table_new("series|angles|dtype|result|below 4096|below 1M|all tested|ISAs not run");
     json_auto_t *groups =
         query_groups(study_rows(all, "accuracy"), KEYS("series", "recipe", "dtype"));
     EACH (rows, groups) {

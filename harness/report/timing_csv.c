@@ -109,11 +109,11 @@ static bool read_line(const sheet *page, const column columns[], const json_t *f
             return refuse(why, "it has more fields than the header; quote text that holds a '%c'",
                           page->delimiter);
         const column *in = &columns[field_index];
-        if (in->kind == COLUMN_UNKNOWN && *in->key)
-            json_object_set(other, in->key, field);
+        const char *title = json_string_value(json_array_get(page->header, field_index));
+        if (in->kind == COLUMN_UNKNOWN && *title)
+            json_object_set(other, title, field);
         if (in->kind >= COLUMN_TEXT && !read_field(page, in, json_string_value(field), line, why))
-            return refuse(why, "column \"%s\": %s",
-                          json_string_value(json_array_get(page->header, field_index)), why->text);
+            return refuse(why, "column \"%s\": %s", title, why->text);
     }
     static const char *const required[] = {"label", "cell", "seconds"};
     for (size_t i = 0; i < 3; i++)

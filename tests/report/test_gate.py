@@ -136,7 +136,9 @@ def test_a_busy_neighbour_excuses_only_so_much(gate):
 
 
 def test_a_faster_memcpy_is_not_a_slower_kernel(gate):
-    assert kinds(gate(timed(timing()), timed(timing(cost=4, size=1 << 19)), status=3)) == ["too noisy"]
+    assert kinds(gate(timed(timing()), timed(timing(cost=4, size=1 << 19)), status=3)) == [
+        "too noisy"
+    ]
 
 
 def test_noise_that_could_hide_a_slowdown_is_no_pass(gate):
@@ -147,9 +149,9 @@ def test_noise_that_could_hide_a_slowdown_is_no_pass(gate):
 def test_table_is_short_and_worst_first(cli):
     names = [f"k{n}" for n in range(30)]
     grown = [accuracy(name, error=errors(0, 2 + n)) for n, name in enumerate(names)]
-    grown[0] |= {"verdict": "fail", "faults": ["theta"]}
+    grown[0] |= {"verdict": "fail"}
     save(cli.folder, "old.json", checked(*map(accuracy, names)))
-    save(cli.folder, "new.json", checked(*grown))
+    save(cli.folder, "new.json", checked(*grown, faults=["theta"]))
     lines = cli("gate", "old.json", "new.json", status=1).stdout.splitlines()
     assert "k0 " in lines[1] and "theta" in lines[1] and "k29 " in lines[2]
     assert len(lines) < 20 and lines[-1] == "FAIL: 30 regressions"

@@ -34,3 +34,18 @@ def test_a_file_that_an_editor_saved_reads_alike(cli):
     text = json.dumps(content | {"drift": None}, indent=2).replace("\n", "\r\n")
     (cli.folder / "edited.json").write_bytes(text.encode("utf-8-sig"))
     assert cli.json("gate", "plain.json", "edited.json")["compared"] == 2
+
+
+def test_files_of_the_first_release_are_still_read(cli):
+    files = sorted((cli.root / "tests/data/report/version1").glob("*.json"))
+    compared = {
+        file.stem: cli.json("gate", file, file)["compared"]
+        for file in files
+        if file.stem != "prove"
+    }
+    assert compared == {"bench": 4, "check": 5, "peers": 8, "verify": 1}
+
+    cli("report", *files, "--tables-only", "-o", "out")
+    tables = "".join(file.read_text() for file in (cli.folder / "out/tables").glob("*.md"))
+    assert "| split | f32-exp | f32 | standard | 2.26e-4 | 0.0569 | 0.890 |" in tables
+    assert "| fused | onnxruntime | f16 | 1 | 0 | 2.62 |" in tables
