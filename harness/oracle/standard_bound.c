@@ -40,7 +40,8 @@ static double ramp_error(const ropelab_schedule *s, double log_frequency) {
         const double width = s->high_freq_factor - s->low_freq_factor;
         return width > 0 ? (ANGLE_ERROR + log_frequency) * s->high_freq_factor / width : 0;
     }
-    const double fast = s->beta_fast ? s->beta_fast : 32, slow = s->beta_slow ? s->beta_slow : 1;
+    const double fast = s->beta_fast != 0 ? s->beta_fast : 32,
+                 slow = s->beta_slow != 0 ? s->beta_slow : 1;
     if (!s->untruncated || fast == slow)
         return 0;
     return EXPONENT_ERROR * fabs(log(s->original_length / (2 * M_PI * slow)) / log(fast / slow));

@@ -31,7 +31,7 @@ void bias_merge(bias_evidence *into, const bias_evidence *from);
 
 /* The mean relative excess of the outputs' lengths. */
 static inline double bias_mean(const bias_evidence *evidence) {
-    return evidence->pairs ? evidence->stretch / evidence->pairs : 0;
+    return evidence->pairs > 0 ? evidence->stretch / evidence->pairs : 0;
 }
 
 bool bias_is_proven(const bias_evidence *evidence, const model *m);

@@ -4,7 +4,7 @@
 #include "verify/difference.h"
 #include "verify/turns.h"
 
-enum { SHOWN_PAIRS = 8 };
+enum { MOST_SEARCHED = 1024 };
 
 const option_row compare_options[] = {
     {"input", OPTION_TENSOR, "BEFORE", "what both were given; with SPEC, each is verified", 0},
@@ -19,7 +19,7 @@ static bool gives(const json_t *options, const char *key) {
     return option_value(options, key) != NULL;
 }
 
-/* Without the input, SPEC is optional. The sample says which pairing keeps the lengths. */
+/* Without the input, SPEC is optional.  */
 static json_t *with_defaults(const json_t *options, const array *a) {
     static const char *const layouts[] = {[3] = "htd", [4] = "bhtd"};
     json_t *filled = options ? json_copy((json_t *)options) : json_object();
@@ -31,17 +31,46 @@ static json_t *with_defaults(const json_t *options, const array *a) {
     return filled;
 }
 
-static bool keeps_lengths(const subject *s, ropelab_pairing pairing) {
-    hypothesis h = as_described(s);
-    h.spec.pairing = pairing;
-    sample drawn;
+static bool rest_is_equal(const subject *s, row_set rows, int64_t width) {
+    double a[MOST_SEARCHED], b[MOST_SEARCHED];
+    for (int64_t k = 0; k < rows.count; k++) {
+        row_widen(&s->given.before, row_at(rows, k), a);
+        row_widen(&s->given.after, row_at(rows, k), b);
+        if (memcmp(a + width, b + width, (s->channels - width) * sizeof *a) != 0)
+            return false;
+    }
+    return true;
+}
+
+static bool keeps_lengths(const subject *s, row_set rows) {
+    const hypothesis h = as_described(s);
     model m;
     if (!model_create(&m, s, &h))
         return false;
     m.radius.relative *= 2;
-    const bool kept = lengths_measure(&m, sample_draw(&drawn, s, NULL, 0)).kept;
+    const bool kept = lengths_measure(&m, rows).kept;
     model_destroy(&m);
     return kept;
+}
+
+/* Whatever the options leave open is chosen so that A and B have pairs of equal lengths. `spec` is
+ * the subject's. */
+static void choose_pairs(ropelab_spec *spec, const subject *s, const json_t *options) {
+    sample drawn;
+    const row_set rows = sample_draw(&drawn, s, NULL, 0);
+    const ropelab_spec given = *spec;
+    if (gives(options, "config") || keeps_lengths(s, rows))
+        return;
+    spec->pairing = ROPELAB_ADJACENT;
+    if (!gives(options, "pairing") && keeps_lengths(s, rows))
+        return;
+    spec->pairing = given.pairing;
+    const bool width_open = !gives(options, "rotary_dim") && !gives(options, "rotary_start") &&
+                            s->channels <= MOST_SEARCHED;
+    for (spec->rotary_dim -= 2; width_open && spec->rotary_dim > 2; spec->rotary_dim -= 2)
+        if (rest_is_equal(s, rows, spec->rotary_dim) && keeps_lengths(s, rows))
+            return;
+    *spec = given;
 }
 
 static json_t *differ(const array *a, const array *b, const description *d, const json_t *options,
@@ -54,9 +83,7 @@ static json_t *differ(const array *a, const array *b, const description *d, cons
         return NULL;
     if (spec.pairing == ROPELAB_ADJACENT_TO_HALF) /* only the outputs' order matters */
         spec.pairing = d->backward ? ROPELAB_ADJACENT : ROPELAB_HALF;
-    if (!gives(options, "pairing") && !gives(options, "config") &&
-        !keeps_lengths(&s, ROPELAB_HALF) && keeps_lengths(&s, ROPELAB_ADJACENT))
-        spec.pairing = ROPELAB_ADJACENT;
+    choose_pairs(&spec, &s, options);
     return difference_measure(&s, placed, why);
 }
 
@@ -112,82 +139,4 @@ json_t *compare_arrays(const array *a, const array *b, const array *input, const
     }
     array_close(&opened);
     return answer;
-}
-
-static const char *headline(const json_t *answer) {
-    const char *wrong = option_text(answer, "wrong", NULL);
-    if (wrong && answer_is(answer, "fail"))
-        return strcmp(wrong, "both") == 0 ? "FAIL: both are wrong."
-               : *wrong == 'a'            ? "FAIL: A is wrong, and B is not."
-                                          : "FAIL: B is wrong, and A is not.";
-    if (wrong)
-        return answer_is(answer, "pass") ? "PASS: both are sound."
-                                         : "INCONCLUSIVE: neither breaks a bound, but this data "
-                                           "cannot show that they are sound.";
-    if (answer_is(answer, "pass"))
-        return option_integer(answer, "differing", 0)
-                   ? "PASS: they differ no more than two sound implementations may."
-                   : "PASS: they are equal.";
-    return answer_is(answer, "fail") ? "FAIL: they differ more than two sound implementations may. "
-                                       "With --input BEFORE and SPEC, compare says which is wrong."
-                                     : "INCONCLUSIVE: only their angles differ, as float32 angles "
-                                       "do far from position 0. Give --offset or --positions.";
-}
-
-/* Each line is the widest gap of `step` entries. */
-static void print_gaps(const json_t *list, const char *title, const char *key, size_t step,
-                       FILE *out) {
-    fprintf(out, "  %-16s %12s %12s\n", title, "angle (rad)", "gain - 1");
-    for (size_t first = 0; first < json_array_size(list); first += step) {
-        const size_t end = (size_t)fewer((int64_t)(first + step), (int64_t)json_array_size(list));
-        double widest[2] = {0, 0};
-        for (size_t k = 2 * first; k < 2 * end; k++) {
-            const double value =
-                option_number(json_array_get(list, k / 2), k % 2 ? "gain" : "angle", 0);
-            widest[k % 2] = fabs(value) > fabs(widest[k % 2]) ? value : widest[k % 2];
-        }
-        char name[48];
-        snprintf(name, sizeof name, end - first > 1 ? "%lld-%lld" : "%lld",
-                 (long long)option_integer(json_array_get(list, first), key, 0),
-                 (long long)option_integer(json_array_get(list, end - 1), key, 0));
-        fprintf(out, "  %-16s %12.2g %12.2g\n", name, widest[0], widest[1]);
-    }
-}
-
-static void print_differences(const json_t *answer, FILE *out) {
-    const json_t *largest = json_object_get(answer, "largest"),
-                 *by_pair = json_object_get(answer, "by_pair");
-    fprintf(out,
-            "%.0f of %.0f values differ; the most by %.3g, at batch %.0f, head %.0f, token %.0f, "
-            "channel %.0f.\n",
-            option_number(answer, "differing", 0), option_number(answer, "compared", 0),
-            option_number(largest, "difference", 0), option_number(largest, "batch", 0),
-            option_number(largest, "head", 0), option_number(largest, "token", 0),
-            option_number(largest, "channel", 0));
-    if (option_integer(answer, "finite_on_one_side", 0))
-        fprintf(out, "%.0f are finite on one side only.\n",
-                option_number(answer, "finite_on_one_side", 0));
-    if (option_value(answer, "permutation")) {
-        fprintf(out,
-                "B is A with its channels moved (%s). Attention is unchanged if q and k are both "
-                "moved.\n",
-                answer_text(answer, "permutation"));
-        return;
-    }
-    fprintf(out, "B against A at its widest, with %s pairing%s%s:\n",
-            answer_text(answer, "pairing"), *answer_text(answer, "layout") ? " and layout " : "",
-            answer_text(answer, "layout"));
-    print_gaps(by_pair, "pairs", "pair", (json_array_size(by_pair) + SHOWN_PAIRS - 1) / SHOWN_PAIRS,
-               out);
-    print_gaps(json_object_get(answer, "by_position"), "positions below", "below", 1, out);
-}
-
-void compare_print(const json_t *answer, FILE *out) {
-    fprintf(out, "%s\n", headline(answer));
-    if (option_integer(answer, "differing", 0))
-        print_differences(answer, out);
-    for (int k = 0; k < 2 && option_value(answer, "wrong"); k++) {
-        fprintf(out, "\n%s as AFTER:\n", k ? "B" : "A");
-        verify_print(json_object_get(answer, k ? "b" : "a"), out);
-    }
 }

@@ -68,6 +68,9 @@ static void draw_panel(FILE *out, int top, const error_map *map, const subject *
 }
 
 bool heat_map_save(const char *path, const error_places *places, const model *m, reason *why) {
+    const char *suffix = strrchr(path, '.');
+    if (!suffix || strcmp(suffix, ".svg") != 0) /* which also keeps it off the tensors' files */
+        return refuse(why, "--heat-map writes SVG, so %s must end in .svg", path);
     output file;
     if (!output_open(&file, path, why))
         return false;

@@ -93,6 +93,6 @@ bool mismatch_is_evident(const model *m, row_set rows, finding *found) {
              "BEFORE is not what the kernel was given. A RoPE keeps the length of each pair, but "
              "%.0f%% of those sampled change, each by its own amount%s",
              100 * s.changed_pairs / pairs,
-             s.at_zero.count ? ", even at position 0, where nothing turns" : "");
+             s.at_zero.count > 0 ? ", even at position 0, where nothing turns" : "");
     return true;
 }

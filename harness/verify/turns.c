@@ -50,8 +50,8 @@ static lengths confine_gain(row *r, row_set rows) {
             count++;
         }
     }
-    const double mean = count ? sum / weight : 0, gain = m->rungs.gain * (1 + mean);
-    const double variance = count ? larger(squares / weight - mean * mean, 0) / count : 0;
+    const double mean = count > 0 ? sum / weight : 0, gain = m->rungs.gain * (1 + mean);
+    const double variance = count > 0 ? larger(squares / weight - mean * mean, 0) / count : 0;
     const double spread = 3 * m->rungs.gain * sqrt(variance);
     const int digits = (int)smaller(larger(1.5 + log10(gain / spread), 3), 9);
     const estimate fitted = {gain, to_digits(gain, digits), spread};

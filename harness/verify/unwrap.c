@@ -21,11 +21,11 @@ typedef struct {
 } solver;
 
 static double value_of(const solver *s, double u) {
-    return s->range.step ? u : exp(u);
+    return s->range.step > 0 ? u : exp(u);
 }
 
 static double u_of(const solver *s, double value) {
-    return s->range.step ? value : log(value);
+    return s->range.step > 0 ? value : log(value);
 }
 
 static const double *probe(const solver *s, int slot, double value) {
@@ -78,11 +78,11 @@ static double newton_step(const solver *s, double u, double width, double *curva
         *curvature += slope * slope;
     }
     const double step = *curvature > 0 ? gradient / *curvature : 0;
-    return s->range.step ? step : smaller(larger(step, -1), 1);
+    return s->range.step > 0 ? step : smaller(larger(step, -1), 1);
 }
 
 static double tidy(const solver *s, double best, fitness of_best) {
-    if (s->range.whole && s->range.step)
+    if (s->range.whole && s->range.step > 0)
         return fitness_at(s, round(best)).agrees ? round(best) : best;
     /* Within four standard errors, or within what a float32 ladder can get wrong in every token. */
     const double most = of_best.squares * (1 + 16 / of_best.count);
@@ -115,7 +115,7 @@ static bool polish(solver *s, double u, double width) {
     if (!f.agrees || f.count == 0)
         return false;
     const double best = value_of(s, u), spread = 3 * sqrt(f.squares / f.count / curvature);
-    s->found = (estimate){best, tidy(s, best, f), s->range.step ? spread : best * spread};
+    s->found = (estimate){best, tidy(s, best, f), s->range.step > 0 ? spread : best * spread};
     return true;
 }
 
@@ -166,11 +166,11 @@ bool phase_solve(const phase_problem *problem, value_range range, estimate *foun
     solver s = {problem, range, malloc(SLOTS * problem->count * sizeof(double)), 0, {0, 0, 0}};
     const double low = u_of(&s, range.low), high = u_of(&s, range.high);
     double up = smaller(larger(u_of(&s, range.start), low), high), down = up;
-    double stride = range.step ? range.step : 0.5;
+    double stride = range.step > 0 ? range.step : 0.5;
     bool solved = false;
     while (s.stack && !solved && (up != high || down != low)) {
         solved = advance(&s, &up, stride, high) || advance(&s, &down, -stride, low);
-        stride *= range.step ? 8 : 2;
+        stride *= range.step > 0 ? 8 : 2;
     }
     free(s.stack);
     *found = s.found;

@@ -56,7 +56,7 @@ static void add_figures(json_t *answer, const judgement *j) {
                   "pairs", (json_int_t)(t->rows * j->model.rungs.pairs), "skipped_pairs",
                   (json_int_t)t->skipped_pairs, "rms_error",
                   result_measure(sqrt(t->squared_error / elements)), "fitted_gain",
-                  result_number(t->bias.pairs ? to_digits(gain, 7) : NAN), "correctly_rounded",
+                  result_number(t->bias.pairs > 0 ? to_digits(gain, 7) : NAN), "correctly_rounded",
                   result_measure(t->correctly_rounded / elements)));
 }
 

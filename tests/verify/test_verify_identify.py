@@ -92,6 +92,12 @@ def test_two_sound_implementations_agree_once_their_positions_are_known(cli):
     assert compare(cli, kernel, x, a, b, "--input", "x.npy")["wrong"] == "neither"
 
 
+def test_a_partial_slice_needs_no_option(cli):
+    kernel, x = make("f32", offset=9000, rotary_dim=32)
+    a, b = kernel(x), kernel.but(style=STYLES["ggml CPU"])(x)
+    assert len(compare(cli, kernel, x, a, b, "--offset", 9000)["by_pair"]) == 16
+
+
 def test_angle_and_gain_are_given_by_pair_and_position(cli):
     kernel, x = make("f32", style=ROUNDED_ONCE)
     faulty = kernel.but(positions=kernel.positions + 1, gain=1.5)

@@ -191,6 +191,7 @@ def test_bad_usage(cli):
     assert "exact" in cli.refusal("verify", *words, "--require", "best")
     assert "--threads" in cli.refusal("verify", *words, "--threads", 0)
     assert "map.svg" in cli.refusal("verify", *words, "--heat-map", "missing/map.svg")
+    assert ".svg" in cli.refusal("verify", *words, "--heat-map", "x.npy")
     np.save(cli.folder / "y.npy", np.zeros((1, 4, 15, 128), np.float32))
     assert "shapes differ" in cli.refusal("verify", *words)
     np.save(cli.folder / "y.npy", np.zeros(x.shape, np.int32))

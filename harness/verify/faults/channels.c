@@ -108,7 +108,7 @@ static void propose_slices(branch *b, int64_t start, int64_t width) {
     h.spec.rotary_dim = width;
     if (kind == ROPELAB_PROPORTIONAL && width == 2 * was->schedule.moving_pairs)
         h.spec.schedule =
-            (ropelab_schedule){.kind = was->schedule.factor ? ROPELAB_LINEAR : ROPELAB_PLAIN,
+            (ropelab_schedule){.kind = was->schedule.factor != 0 ? ROPELAB_LINEAR : ROPELAB_PLAIN,
                                .factor = was->schedule.factor};
     propose_slice(b, &h, "");
     h.spec.theta = pow(was->theta, (double)width / (double)was->rotary_dim);

@@ -101,7 +101,7 @@ typedef struct {
 static void turn_knob(branch *b, hypothesis h, const knob *k, int64_t pair_limit) {
     double *field = field_of(&h, k->field), values[MOST_VALUES];
     const ropelab_schedule *s = &h.spec.schedule;
-    const double was = *field ? *field : k->unset;
+    const double was = *field != 0 ? *field : k->unset;
     value_range range = {was, k->low, k->high, 0, k->whole};
     if (k->field == FIELD(spec.schedule.low_freq_factor))
         range.high = s->high_freq_factor * (1 - 1e-9);
