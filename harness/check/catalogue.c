@@ -31,13 +31,14 @@ static const struct {
     {"longrope",
      {.theta = 1e4, .schedule = {ROPELAB_LONGROPE, .factor = 32, .original_length = 4096}}},
     {"proportional", {.theta = 1e6, .schedule = {ROPELAB_PROPORTIONAL, .factor = 2}}},
-    {"own-frequencies", {.theta = 1e4, .schedule = {ROPELAB_CUSTOM}}},
-    {"flux", {.theta = 1e4, .axes = {ROPELAB_AXIS_LADDERS, 3}}},
-    {"vision", {.theta = 100, .axes = {ROPELAB_AXIS_LADDERS, 2}}},
-    {"mrope-blocks", {.theta = 1e6, .axes = {ROPELAB_AXIS_BLOCKS, 3}}},
-    {"mrope-cycle", {.theta = 5e5, .axes = {ROPELAB_AXIS_CYCLE, 3}}},
-    {"mrope-yarn", {.theta = 1e6, .schedule = {YARN(4)}, .axes = {ROPELAB_AXIS_BLOCKS, 3}}},
-    {"own-axes", {.theta = 1e4, .axes = {ROPELAB_AXIS_CUSTOM, ROPELAB_MAX_AXES}}},
+    {"own-frequencies", {.theta = 1e4, .schedule.kind = ROPELAB_CUSTOM}},
+    {"flux", {.theta = 1e4, .axes = {ROPELAB_AXIS_LADDERS, .count = 3}}},
+    {"vision", {.theta = 100, .axes = {ROPELAB_AXIS_LADDERS, .count = 2}}},
+    {"mrope-blocks", {.theta = 1e6, .axes = {ROPELAB_AXIS_BLOCKS, .count = 3}}},
+    {"mrope-cycle", {.theta = 5e5, .axes = {ROPELAB_AXIS_CYCLE, .count = 3}}},
+    {"mrope-yarn",
+     {.theta = 1e6, .schedule = {YARN(4)}, .axes = {ROPELAB_AXIS_BLOCKS, .count = 3}}},
+    {"own-axes", {.theta = 1e4, .axes = {ROPELAB_AXIS_CUSTOM, .count = ROPELAB_MAX_AXES}}},
 };
 _Static_assert(sizeof models / sizeof *models == MODELS, "MODELS counts the catalogue");
 
