@@ -62,15 +62,10 @@ static void choose_blocks(blocks *b) {
     b->scratch_bytes = b->output_bytes + whole_lines(b->position_axes * rows * sizeof(double));
 }
 
-/* Positions are listed, as a shifted offset could round differently. A table's rows cannot. */
+/* Positions are listed, as a shifted offset could round differently. */
 static ropelab_positions block_positions(const blocks *b, const int64_t *first,
                                          const int64_t *shape, double *values) {
     const int64_t batches = shape[ROPELAB_BATCH], tokens = shape[ROPELAB_TOKEN];
-    ropelab_positions shifted = b->whole->positions;
-    if (b->whole->tables.cos && !shifted.values && !shifted.row_offsets) {
-        shifted.offset += (double)first[ROPELAB_TOKEN];
-        return shifted;
-    }
     double *next = values;
     for (int axis = 0; axis < b->position_axes; axis++)
         for (int64_t row = 0; row < batches; row++)

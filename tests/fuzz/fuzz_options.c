@@ -33,7 +33,7 @@ static void resolve(const json_t *options, int rank, int table_rank) {
     free(description_command_line(&d));
     const ropelab_call call = description_call(&d);
     FILE *out = fmemopen(written, sizeof written, "w");
-    if (rotate_stream(out, &tensor, &d, &call, ropelab_apply, &why) &&
+    if (!rotate_stream(out, &tensor, &d, &call, ropelab_apply, &why) ||
         ftell(out) != array_count(&tensor) * (long)sizeof *elements)
         abort();
     fclose(out);
