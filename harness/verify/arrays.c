@@ -122,6 +122,8 @@ static void merge_tables(json_t *answer, json_t *tables) {
     json_object_set_new(answer, "tables", tables);
     if (answer_is(tables, "fail") || answer_is(answer, "pass")) {
         json_object_set(answer, "verdict", json_object_get(tables, "verdict"));
+        json_object_set(answer, "reason", json_object_get(tables, "reason"));
+        json_object_set(answer, "deciding_position", json_object_get(tables, "deciding_position"));
         if (strcmp(answer_text(tables, "grade"), "exact") != 0)
             json_object_set(answer, "grade", json_object_get(tables, "grade"));
     }

@@ -3,16 +3,11 @@
 #define ROPELAB_VERIFY_NUMBERS_H
 
 #include "oracle/bound.h"
+#include "oracle/vectorised.h"
 
 #include <string.h>
 
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
-
-#ifdef __x86_64__
-#define VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
-#else
-#define VECTORISED
-#endif
 
 static inline int64_t double_bits(double value) {
     int64_t bits;

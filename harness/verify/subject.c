@@ -67,6 +67,7 @@ static void choose_precision(subject *s) {
     if (c->precision_declared) {
         s->work = c->precision;
         s->output = coarser(s->work, s->output);
+        s->unrounded = !tensor_fits(&c->after, s->output);
         if (coarser(s->work, s->input) != s->input && tensor_fits(&c->before, s->work))
             s->input = s->work;
         return;

@@ -12,6 +12,7 @@ typedef struct {
     int64_t batches, heads, tokens, channels;
     ropelab_dtype input, work, output; /* what the implementation reads, works in and stores */
     bool inferred;                     /* the values fit a type narrower than a tensor's own */
+    bool unrounded;                    /* AFTER is finer than the declared precision */
 } subject;
 
 bool subject_open(subject *s, const verify_case *c, reason *why);

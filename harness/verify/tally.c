@@ -16,7 +16,7 @@ VECTORISED static void add_row(const row *shared, const token_sums *into) {
     const row r = *shared;
     const token_sums sums = *into;
     const number_format output = format_of(r.model->is.output);
-    const double least_length = bias_least_length(r.model);
+    const double least_length = bias_least_length(r.model), rounds = !r.model->subject->unrounded;
     /* Below this, an error relative to the length would only measure underflow. */
     const double least_measured = output.least_normal / output.roundoff / 256;
 #pragma omp simd
@@ -37,7 +37,7 @@ VECTORISED static void add_row(const row *shared, const token_sums *into) {
         const bool counts = (length > least_length) & (r.excess[i] < INFINITY);
         sums.bias.count[i] += counts ? 1 : 0;
         sums.bias.stretch[i] += counts ? r.stretch[i] : 0;
-        sums.bias.surplus[i] += counts ? r.stretch[i] - rounding * inverse * inverse : 0;
+        sums.bias.surplus[i] += counts ? r.stretch[i] - rounds * rounding * inverse * inverse : 0;
     }
 }
 

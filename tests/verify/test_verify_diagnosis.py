@@ -126,6 +126,12 @@ def test_tables_are_checked_against_a_description(cli, dtype):
     assert (answer["kernel"]["verdict"], answer["tables"]["verdict"]) == ("pass", "fail")
 
 
+@pytest.mark.parametrize("gain", [None, 1.125, 1.5])
+def test_float32_tables_for_a_bf16_tensor_are_no_bias(cli, gain):
+    kernel, x = make(shape=(1, 1, 4096, 64), style=ROUNDED_ONCE, gain=gain)
+    assert verify(cli, kernel, x, kernel(x), *save_tables(cli, kernel))["grade"] == "exact"
+
+
 def save_dump(path, calls, version=1):
     """Each call is (step, layer, before, after, first position)."""
     tensors, listed = {}, []

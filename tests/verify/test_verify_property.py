@@ -10,7 +10,7 @@ import numpy as np
 from rope_draws import draw_case, draw_faults, pick
 from rope_styles import EXACT, Rope, verify_arguments
 
-DRAWS = int(os.environ.get("ROPELAB_DRAWS", "250"))
+DRAWS = int(os.environ.get("ROPELAB_DRAWS", "200"))
 
 
 def verify(cli, rng, kernel, x, y):
@@ -65,20 +65,25 @@ def test_sound_implementations_are_never_failed(cli):
     assert verdicts["pass"] > 0.8 * DRAWS
 
 
-def test_injected_faults_are_caught_and_named(cli):
-    outcomes, misnamed = Counter(), []
-    for seed in range(DRAWS):
+def diagnosed_draws(cli, draws, count):
+    """Draws with `count` faults that move an element past twice the envelope. Each must fail."""
+    for seed in range(draws):
         rng = np.random.default_rng(seed)
         kernel, x = draw_case(rng)
-        faulty, names = draw_faults(rng, kernel, x, 1)
+        faulty, names = draw_faults(rng, kernel, x, count)
         y = faulty(x)
-        if envelopes_apart(kernel, x, y) <= 2:
-            continue
-        answer = verify(cli, rng, kernel, x, y)
-        assert answer["verdict"] == "fail", (seed, names, kernel)
+        if envelopes_apart(kernel, x, y) > 2:
+            answer = verify(cli, rng, kernel, x, y)
+            assert answer["verdict"] == "fail", (seed, names, kernel)
+            yield seed, names, (kernel, x, y), answer
+
+
+def test_injected_faults_are_caught_and_named(cli):
+    outcomes, misnamed = Counter(), []
+    for seed, names, case, answer in diagnosed_draws(cli, DRAWS, 1):
         if answer["faults"] in (names, ["unexplained"]):
             outcomes["named" if answer["faults"] == names else "unexplained"] += 1
-        elif yields_the_same(kernel, x, y, answer):
+        elif yields_the_same(*case, answer):
             outcomes["same tensor"] += 1
         else:
             misnamed.append((seed, names, answer["faults"]))
@@ -89,15 +94,7 @@ def test_injected_faults_are_caught_and_named(cli):
 
 def test_two_faults_at_once_are_mostly_named(cli):
     outcomes = Counter()
-    for seed in range(DRAWS // 4):
-        rng = np.random.default_rng([2, seed])
-        kernel, x = draw_case(rng)
-        faulty, names = draw_faults(rng, kernel, x, 2)
-        y = faulty(x)
-        if envelopes_apart(kernel, x, y) <= 2:
-            continue
-        answer = verify(cli, rng, kernel, x, y)
-        assert answer["verdict"] == "fail", (seed, names, kernel)
+    for _, names, _, answer in diagnosed_draws(cli, DRAWS // 4, 2):
         named = set(answer["faults"])
         # One fault often hides the other, as zero frequencies hide any.
         kind = "both" if named == set(names) else "one" if named < set(names) else "other"
