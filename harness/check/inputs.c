@@ -104,7 +104,7 @@ void trial_fill_tables(trial *t) {
         element_set(t->owned.tables, dtype, i, 1.5 * random_signed(&g));
     t->call.tables =
         (ropelab_tables){.cos = t->owned.tables,
-                         .sin = t->owned.tables + count * ropelab_dtype_size(dtype),
+                         .sin = (char *)t->owned.tables + count * ropelab_dtype_size(dtype),
                          .dtype = dtype,
                          .rows = rows,
                          .batch_stride = full ? rows * width : 0,

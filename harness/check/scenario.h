@@ -39,10 +39,10 @@ typedef enum { TABLES_NONE, TABLES_HALF, TABLES_FULL, TABLE_KINDS } table_kind;
 typedef struct {
     char name[40];
     uint64_t seed;
-    ropelab_dtype dtype;
     int64_t batches, heads, tokens, head_dim;
     int64_t k_heads;    /* 0 if there is no k */
     const char *layout; /* an order of "bhtd" that ends in d; NULL is "bthd" */
+    ropelab_dtype dtype;
     storage_kind storage;
     value_kind values;
     position_kind positions;

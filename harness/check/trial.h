@@ -21,7 +21,8 @@ typedef struct {
         ropelab_plan *plan;
         double *positions, *row_offsets, *lists;
         uint8_t *of_pair;
-        char *tables, *prepared, *scratch;
+        void *tables;
+        char *prepared, *scratch;
     } owned;
 } trial;
 
