@@ -3,27 +3,15 @@
 #ifndef ROPELAB_ANGLES_FILL_H
 #define ROPELAB_ANGLES_FILL_H
 
-#include "kernel/instance.h"
-
-/* Some tokens of one batch row, and some pairs: at most ROW_PAIRS, from a multiple of that. */
-typedef struct {
-    int64_t batch, token, tokens, pair, pairs;
-} tile;
-
-/* Pair i of the tile's token t is at [t·stride + i]. */
-typedef struct {
-    const real *cos, *sin;
-    int64_t stride;
-} tile_angles;
-
-/* Room for a tile with tokens·padded_pairs(pairs) <= TILE_ANGLES. */
-typedef struct {
-    _Alignas(64) real cos[TILE_ANGLES];
-    _Alignas(64) real sin[TILE_ANGLES];
-} angle_scratch;
+#include "angles/tile.h"
 
 /* The result points into the scratch, or into the call's own tables. */
 #define angles_of_tile INSTANCE(angles_of_tile)
+/*@ requires has_plan(call) && \valid_read(at) && tile_of(*at, call) && \valid(scratch);
+    requires at->tokens <= tile_tokens(call->plan);
+    assigns *scratch;
+    exits \false;
+    ensures readable_angles(\result.cos, \result.sin, \result.stride, at->tokens, at->pairs); */
 tile_angles angles_of_tile(const ropelab_call *call, const tile *at, angle_scratch *scratch);
 
 #endif

@@ -1,20 +1,26 @@
 /* ropelab_apply: validate, then share the tokens among the threads. */
 #include "call/dispatch.h"
+#include "call/partition.h"
 #include "call/validate.h"
 #include "spec/plan.h"
 #include "status.h"
 
-enum { MAX_THREADS = 256 };
+#include <stdlib.h>
 
-/* Part `part` of `parts` takes the tokens from its start up to the next part's. */
-static int64_t part_start(int64_t tokens, int64_t parts, int64_t part) {
-    const int64_t extra = tokens % parts;
-    return tokens / parts * part + (part < extra ? part : extra);
-}
+enum { MAX_THREADS = 256 };
 
 static int64_t bytes_written(const ropelab_call *call, int64_t tokens) {
     const int64_t heads = call->q.shape[ROPELAB_HEAD] + call->k.shape[ROPELAB_HEAD];
     return tokens * heads * call->q.shape[ROPELAB_CHANNEL] * dtype_size(call->q.dtype);
+}
+
+/* Where each head's tokens lie together, the hardware's prefetcher starts afresh at every run, and
+ * ours pays sooner. */
+static bool is_large(const ropelab_call *call, int64_t tokens) {
+    const ropelab_tensor *out = &call->q_out;
+    const bool by_head = out->shape[ROPELAB_HEAD] > 1 &&
+                         llabs(out->stride[ROPELAB_TOKEN]) < llabs(out->stride[ROPELAB_HEAD]);
+    return bytes_written(call, tokens) > call->plan->l3_bytes / (by_head ? 4 : 2);
 }
 
 /* A thread repays its start once it has about an eighth of the second-level cache to write. */
@@ -47,7 +53,7 @@ ropelab_status ropelab_apply(const ropelab_call *call) {
     const int64_t tokens = call->q.shape[ROPELAB_BATCH] * call->q.shape[ROPELAB_TOKEN];
     walk_function *walk = ropelab_kernel_of(call)->walk;
     const int threads = threads_worth_starting(call, tokens);
-    const bool large = bytes_written(call, tokens) > call->plan->l3_bytes / 2;
+    const bool large = is_large(call, tokens);
     if (threads == 1)
         walk(call, 0, tokens, large);
     else

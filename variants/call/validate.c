@@ -5,7 +5,6 @@
 #include "status.h"
 
 #include <stddef.h>
-#include <string.h>
 
 /* q or k with its output. The spans are empty if the tensors are. */
 typedef struct {
@@ -13,6 +12,9 @@ typedef struct {
     span read, written;
 } operand;
 
+/*@ requires is_argument(call);
+    assigns \nothing;
+    ensures \result == \null ==> has_plan(call); */
 static const char *choice_problem(const ropelab_call *call) {
     if (!call || !call->plan)
         return "the call or its plan is NULL";
@@ -22,6 +24,17 @@ static const char *choice_problem(const ropelab_call *call) {
     return call->threads < 0 ? "the number of threads is negative" : NULL;
 }
 
+/*@ requires \valid_read(a) && \valid_read(b);
+    assigns \nothing;
+    ensures \result ==> same_shape(a, b); */
+static inline bool shapes_agree(const ropelab_tensor *a, const ropelab_tensor *b) {
+    return a->shape[0] == b->shape[0] && a->shape[1] == b->shape[1] && a->shape[2] == b->shape[2] &&
+           a->shape[3] == b->shape[3];
+}
+
+/*@ requires has_plan(call) && IS_OPERAND(x);
+    assigns x->read, x->written;
+    ensures \result == \null ==> fits_call(call, x->out, x->in); */
 static inline const char *operand_problem(const ropelab_call *call, operand *x) {
     const int64_t *shape = x->in->shape;
     if (shape[ROPELAB_BATCH] < 0 || shape[ROPELAB_HEAD] < 0 || shape[ROPELAB_TOKEN] < 0)
@@ -31,7 +44,7 @@ static inline const char *operand_problem(const ropelab_call *call, operand *x) 
     if (shape[ROPELAB_BATCH] != call->q.shape[ROPELAB_BATCH] ||
         shape[ROPELAB_TOKEN] != call->q.shape[ROPELAB_TOKEN])
         return "q and k differ in batch rows or tokens";
-    if (memcmp(shape, x->out->shape, sizeof x->out->shape) != 0)
+    if (!shapes_agree(x->out, x->in))
         return "an output's shape differs from its input's";
     if (x->in->dtype != call->q.dtype || x->out->dtype != call->q.dtype)
         return "the tensors differ in dtype";
@@ -46,18 +59,27 @@ static inline const char *operand_problem(const ropelab_call *call, operand *x) 
     return NULL;
 }
 
+/*@ requires IS_OPERAND(x);
+    assigns \nothing; */
 static inline bool is_in_place(const operand *x) {
+    /*@ loop invariant 0 <= axis <= ROPELAB_RANK;
+        loop assigns axis;
+        loop variant ROPELAB_RANK - axis; */
     for (int axis = 0; axis < ROPELAB_RANK; axis++)
         if (x->in->stride[axis] != x->out->stride[axis] && x->in->shape[axis] > 1)
             return false;
     return x->in->data == x->out->data;
 }
 
+/*@ requires IS_OPERAND(x);
+    assigns \nothing; */
 static inline bool writes_into(const operand *x, const ropelab_tensor *y, span y_span) {
     return spans_meet(x->written, y_span) &&
            ropelab_share_an_element(x->out, x->written, y, y_span);
 }
 
+/*@ requires IS_OPERAND(x) && IS_OPERAND(other);
+    assigns \nothing; */
 static inline const char *overlap_problem(const ropelab_call *call, const operand *x,
                                           const operand *other) {
     if (tensor_is_empty(x->out))
@@ -74,17 +96,29 @@ static inline const char *overlap_problem(const ropelab_call *call, const operan
     return NULL;
 }
 
+/*@ requires \valid_read(x);
+    assigns \nothing;
+    ensures !\result ==> HEADS(x) == 0; */
 static bool is_given(const ropelab_tensor *x) {
-    return x->data || (x->shape[0] | x->shape[1] | x->shape[2] | x->shape[3]);
+    return x->data || x->shape[0] || x->shape[1] || x->shape[2] || x->shape[3];
 }
 
+/*@ requires has_plan(call) && \valid(q) && \valid(k);
+    requires q->in == &call->q && q->out == &call->q_out;
+    requires k->in == &call->k && k->out == &call->k_out;
+    assigns q->read, q->written, k->read, k->written;
+    ensures \result == \null ==> nothing_to_do(call) || walkable(call); */
 static const char *argument_problem(const ropelab_call *call, operand *q, operand *k) {
     const char *problem = operand_problem(call, q);
     if (!problem && (is_given(k->in) || is_given(k->out)))
         problem = operand_problem(call, k);
     if (problem || call_is_empty(call))
         return problem;
-    return ropelab_angles_problem(call, q->in->shape[ROPELAB_BATCH], q->in->shape[ROPELAB_TOKEN]);
+    const int64_t batches = call->q.shape[ROPELAB_BATCH], tokens = call->q.shape[ROPELAB_TOKEN];
+    int64_t all_tokens = 0;
+    if (__builtin_mul_overflow(batches, tokens, &all_tokens) || all_tokens > MAX_REACH)
+        return "a tensor is too large to address";
+    return ropelab_angles_problem(call, batches, tokens);
 }
 
 ropelab_status ropelab_call_validate(const ropelab_call *call) {

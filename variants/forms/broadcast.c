@@ -5,23 +5,29 @@
  */
 #include "forms/forms.h"
 
-/* Pair i is at step·i and step·i + partner. */
+/*@ requires row_of_reals(out, in, cos, sin, n);
+    assigns out[0 .. 2 * n - 1];
+    ensures plainly_rotated{Pre, Post}(out, in, cos, sin, n, half, n); */
 SPECIALISED void through_views(real *out, const real *in, const real *cos, const real *sin,
-                               int64_t n, int64_t step, int64_t partner) {
+                               int64_t n, bool half) {
 #pragma omp simd
+    /*@ loop invariant 0 <= i <= n && unread_kept{Pre, Here}(in, n, half, i);
+        loop invariant plainly_rotated{Pre, Here}(out, in, cos, sin, n, half, i);
+        loop assigns i, out[0 .. 2 * n - 1];
+        loop variant n - i; */
     for (int64_t i = 0; i < n; i++) {
-        const real re = in[step * i], im = in[step * i + partner];
-        const real new_re = cos[i] * re - sin[i] * im;
-        const real new_im = sin[i] * re + cos[i] * im;
-        out[step * i] = new_re;
-        out[step * i + partner] = new_im;
+        const int64_t j = first_of(i, half), k = second_of(i, n, half);
+        const real new_re = cos[i] * in[j] - sin[i] * in[k];
+        const real new_im = sin[i] * in[j] + cos[i] * in[k];
+        out[j] = new_re;
+        out[k] = new_im;
     }
 }
 
 void broadcast_row(real *out, const real *in, const real *cos, const real *sin, int64_t n,
                    bool half) {
     if (half)
-        through_views(out, in, cos, sin, n, 1, n);
+        through_views(out, in, cos, sin, n, true);
     else
-        through_views(out, in, cos, sin, n, 2, 1);
+        through_views(out, in, cos, sin, n, false);
 }

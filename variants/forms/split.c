@@ -4,27 +4,36 @@
  */
 #include "forms/forms.h"
 
-/* Pair i is at step·i and step·i + partner. */
+/*@ requires row_of_reals(out, in, cos, sin, n);
+    assigns out[0 .. 2 * n - 1];
+    ensures plainly_rotated{Pre, Post}(out, in, cos, sin, n, half, n); */
 SPECIALISED void through_parts(real *out, const real *in, const real *cos, const real *sin,
-                               int64_t n, int64_t step, int64_t partner) {
+                               int64_t n, bool half) {
     real re[ROW_PAIRS], im[ROW_PAIRS];
 #pragma omp simd
+    /*@ loop invariant 0 <= i <= n && taken_apart(&re[0], &im[0], in, n, half, i);
+        loop assigns i, re[0 .. n - 1], im[0 .. n - 1];
+        loop variant n - i; */
     for (int64_t i = 0; i < n; i++) {
-        re[i] = in[step * i];
-        im[i] = in[step * i + partner];
+        re[i] = in[first_of(i, half)];
+        im[i] = in[second_of(i, n, half)];
     }
 #pragma omp simd
+    /*@ loop invariant 0 <= i <= n;
+        loop invariant plainly_rotated{Pre, Here}(out, in, cos, sin, n, half, i);
+        loop assigns i, out[0 .. 2 * n - 1];
+        loop variant n - i; */
     for (int64_t i = 0; i < n; i++) {
         const real new_re = re[i] * cos[i] - im[i] * sin[i];
         const real new_im = re[i] * sin[i] + im[i] * cos[i];
-        out[step * i] = new_re;
-        out[step * i + partner] = new_im;
+        out[first_of(i, half)] = new_re;
+        out[second_of(i, n, half)] = new_im;
     }
 }
 
 void split_row(real *out, const real *in, const real *cos, const real *sin, int64_t n, bool half) {
     if (half)
-        through_parts(out, in, cos, sin, n, 1, n);
+        through_parts(out, in, cos, sin, n, true);
     else
-        through_parts(out, in, cos, sin, n, 2, 1);
+        through_parts(out, in, cos, sin, n, false);
 }

@@ -6,40 +6,61 @@
  */
 #include "forms/forms.h"
 
-/* Pair i is at step·i and step·i + partner. */
-SPECIALISED void repeat(real *wide, const real *values, int64_t n, int64_t step, int64_t partner) {
+/*@ requires 1 <= n <= ROW_PAIRS && \valid(wide + (0 .. 2 * n - 1));
+    requires beside(values, n, wide, 2 * n);
+    assigns wide[0 .. 2 * n - 1];
+    ensures repeats(wide, values, n, half, n); */
+SPECIALISED void repeat(real *wide, const real *values, int64_t n, bool half) {
 #pragma omp simd
-    for (int64_t i = 0; i < n; i++)
-        wide[step * i] = wide[step * i + partner] = values[i];
+    /*@ loop invariant 0 <= i <= n && repeats(wide, values, n, half, i);
+        loop assigns i, wide[0 .. 2 * n - 1];
+        loop variant n - i; */
+    for (int64_t i = 0; i < n; i++) {
+        const real value = values[i];
+        wide[first_of(i, half)] = value;
+        wide[second_of(i, n, half)] = value;
+    }
 }
 
-SPECIALISED void rotate_half(real *turned, const real *in, int64_t n, int64_t step,
-                             int64_t partner) {
+/*@ requires 1 <= n <= ROW_PAIRS && \valid(turned + (0 .. 2 * n - 1));
+    requires beside(in, 2 * n, turned, 2 * n);
+    assigns turned[0 .. 2 * n - 1];
+    ensures quarter_turned(turned, in, n, half, n); */
+SPECIALISED void rotate_half(real *turned, const real *in, int64_t n, bool half) {
 #pragma omp simd
+    /*@ loop invariant 0 <= i <= n && quarter_turned(turned, in, n, half, i);
+        loop assigns i, turned[0 .. 2 * n - 1];
+        loop variant n - i; */
     for (int64_t i = 0; i < n; i++) {
-        turned[step * i] = -in[step * i + partner];
-        turned[step * i + partner] = in[step * i];
+        const int64_t j = first_of(i, half), k = second_of(i, n, half);
+        turned[j] = -in[k];
+        turned[k] = in[j];
     }
 }
 
 /* The wide cosines, then the wide sines. */
 void stacked_table(real *table, const real *cos, const real *sin, int64_t n, bool half) {
     if (half) {
-        repeat(table, cos, n, 1, n);
-        repeat(table + 2 * n, sin, n, 1, n);
+        repeat(table, cos, n, true);
+        repeat(table + 2 * n, sin, n, true);
     } else {
-        repeat(table, cos, n, 2, 1);
-        repeat(table + 2 * n, sin, n, 2, 1);
+        repeat(table, cos, n, false);
+        repeat(table + 2 * n, sin, n, false);
     }
 }
 
-void stacked_row(real *out, const real *in, const real *table, int64_t n, bool half) {
+void stacked_row(real *out, const real *in, const real *table, int64_t n, bool half)
+/*@ ghost (const real *cos, const real *sin) */ {
     real turned[2 * ROW_PAIRS];
     if (half)
-        rotate_half(turned, in, n, 1, n);
+        rotate_half(turned, in, n, true);
     else
-        rotate_half(turned, in, n, 2, 1);
+        rotate_half(turned, in, n, false);
 #pragma omp simd
+    /*@ loop invariant 0 <= j <= 2 * n;
+        loop invariant stacked_so_far{LoopEntry, Here}(out, in, &turned[0], table, n, j);
+        loop assigns j, out[0 .. 2 * n - 1];
+        loop variant 2 * n - j; */
     for (int64_t j = 0; j < 2 * n; j++)
         out[j] = in[j] * table[j] + turned[j] * table[2 * n + j];
 }

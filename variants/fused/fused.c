@@ -5,69 +5,128 @@
 #include "fused/vec.h"
 #include "kernel/rows.h"
 
+/* 16-bit rows take long enough that prefetching 2 KiB ahead pays. It slows wider ones. */
+#define NARROW_AHEAD 1024
+
 /* Pairs i to i + m - 1 of a row of n. */
+/*@ requires is_row(out, in, cos, sin, n) && 0 <= i && 1 <= m <= LANES && i + m <= n;
+    assigns out[0 .. 2 * n - 1];
+    ensures rotated{Pre, Post}(out, in, cos, sin, n, half, i, i + m);
+    ensures others_kept{Pre, Post}(out, n, half, i, i + m); */
 SPECIALISED void turn_lanes(element *out, const element *in, const real *cos, const real *sin,
                             int64_t n, bool half, int64_t i, int64_t m, bool stream) {
     const vec_pair x = half ? load_half(in + i, in + n + i, m) : load_adjacent(in + 2 * i, m);
     const vec c = vec_load(cos + i, m), s = vec_load(sin + i, m);
     const vec_pair y = {vec_fms(x.a, c, vec_mul(x.b, s)), vec_fma(x.b, c, vec_mul(x.a, s))};
+    //@ assert lanes_rotated(y, in, cos, sin, n, half, i, i + m);
     if (half)
         store_half(out + i, out + n + i, y, m, stream);
     else
         store_adjacent(out + 2 * i, y, m, stream);
 }
 
+/*@ requires is_row(out, in, cos, sin, n);
+    assigns out[0 .. 2 * n - 1];
+    ensures rotated{Pre, Post}(out, in, cos, sin, n, half, 0, n); */
 SPECIALISED void turn_row(element *out, const element *in, const real *cos, const real *sin,
                           int64_t n, bool half, bool stream) {
     int64_t i = 0;
+    /*@ loop invariant 0 <= i <= n && others_kept{Pre, Here}(out, n, half, 0, i);
+        loop invariant rotated{Pre, Here}(out, in, cos, sin, n, half, 0, i);
+        loop assigns i, out[0 .. 2 * n - 1];
+        loop variant n - i; */
     for (; i + LANES <= n; i += LANES)
         turn_lanes(out, in, cos, sin, n, half, i, LANES, stream);
     if (i < n)
         turn_lanes(out, in, cos, sin, n, half, i, n - i, stream);
 }
 
-SPECIALISED void turn_rows(const rows run, const real *restrict cos, const real *restrict sin,
-                           int64_t angle_stride, int64_t n, bool half) {
-    for (int64_t r = 0; r < run.count; r++)
-        turn_row(run.out + r * run.out_stride, run.in + r * run.in_stride, cos + r * angle_stride,
-                 sin + r * angle_stride, n, half, false);
-}
-
-/* Bit for bit, a vector's worth of bytes at a time. */
-SPECIALISED void copy(element *out, const element *in, int64_t count, bool stream) {
-    enum { PER_REAL = sizeof(real) / sizeof(element), AT_ONCE = LANES * PER_REAL };
-    int64_t j = 0;
-    for (; j + AT_ONCE <= count; j += AT_ONCE)
-        vec_store((void *)(out + j), vec_load((const void *)(in + j), LANES), LANES, stream);
-    const int64_t reals = (count - j) / PER_REAL;
-    if (reals > 0)
-        vec_store((void *)(out + j), vec_load((const void *)(in + j), reals), reals, stream);
-    if (count % PER_REAL)
-        out[count - 1] = in[count - 1];
-}
-
 /* The address need not be valid, so it is formed as an integer. */
+/*@ requires modest(ahead) && modest(count);
+    assigns \nothing; */
 SPECIALISED void prefetch(const element *p, int64_t ahead, int64_t count) {
+    /*@ loop invariant 0 <= j && modest(j - LINE);
+        loop assigns j;
+        loop variant count - j; */
     for (int64_t j = 0; ahead != 0 && j < count; j += LINE)
         __builtin_prefetch((const void *)((uintptr_t)p + (ahead + j) * sizeof(element)));
 }
 
+/*@ requires is_run(run, n, half) && cos == run.cos && sin == run.sin;
+    requires angle_stride == run.angle_stride;
+    assigns { *p | element *p; in_rows(p, run) }; */
+SPECIALISED void turn_rows(const rows run, const real *restrict cos, const real *restrict sin,
+                           int64_t angle_stride, int64_t n, bool half) {
+    /*@ loop invariant 0 <= r <= run.count;
+        loop assigns r, { *p | element *p; in_rows(p, run) };
+        loop variant run.count - r; */
+    for (int64_t r = 0; r < run.count; r++) {
+        const int64_t angle = reach(r, angle_stride);
+        const element *in = run.in + reach(r, run.in_stride);
+#ifdef ELEMENT_IS_NARROW
+        prefetch(in, NARROW_AHEAD, 2 * n);
+#endif
+        turn_row(run.out + reach(r, run.out_stride), in, cos + angle, sin + angle, n, half, false);
+    }
+}
+
+/* Channels `from` to `to` - 1, bit for bit, a vector's worth of bytes at a time. */
+/*@ requires copyable(out, in, from, to);
+    assigns out[from .. to - 1];
+    ensures copied{Pre, Post}(out, in, from, to); */
+SPECIALISED void copy(element *out, const element *in, int64_t from, int64_t to, bool stream) {
+    const int at_once = LANES * ELEMENTS_PER_REAL;
+    int64_t j = from;
+    /*@ loop invariant from <= j <= to && copied{Pre, Here}(out, in, from, j);
+        loop invariant copied{Pre, Here}(in, in, from, to);
+        loop assigns j, out[from .. to - 1];
+        loop variant to - j; */
+    for (; j + at_once <= to; j += at_once)
+        vec_copy(out, in, j, LANES, stream);
+    const int64_t reals = (to - j) / ELEMENTS_PER_REAL;
+    if (reals > 0)
+        vec_copy(out, in, j, reals, stream);
+    if ((to - j) % ELEMENTS_PER_REAL)
+        out[to - 1] = in[to - 1];
+}
+
+/* One row, with the channels on either side. */
+/*@ requires usable_row(out, in, cos, sin, n) && 0 <= before && 0 <= after;
+    requires copyable(out, in, -before, 2 * n + after);
+    requires apart(out, in, cos, sin, n, -before, 2 * n + after);
+    assigns out[-before .. 2 * n + after - 1];
+    ensures rotated{Pre, Post}(out, in, cos, sin, n, half, 0, n);
+    ensures copied{Pre, Post}(out, in, -before, 0);
+    ensures copied{Pre, Post}(out, in, 2 * n, 2 * n + after); */
+SPECIALISED void turn_head(element *out, const element *in, const real *cos, const real *sin,
+                           int64_t n, bool half, int64_t before, int64_t after, bool stream) {
+    copy(out, in, -before, 0, stream);
+    turn_row(out, in, cos, sin, n, half, stream);
+    copy(out, in, 2 * n, 2 * n + after, stream);
+}
+
 /* turn_rows, with the channels on either side, and the hints. */
+/*@ requires is_run(run, n, half);
+    assigns { *p | element *p; in_rows(p, run) }; */
 SPECIALISED void turn_heads(const rows run, int64_t n, bool half, bool stream) {
     const int64_t width = run.before + 2 * n + run.after;
+    /*@ loop invariant 0 <= r <= run.count;
+        loop assigns r, { *p | element *p; in_rows(p, run) };
+        loop variant run.count - r; */
     for (int64_t r = 0; r < run.count; r++) {
-        element *out = run.out + r * run.out_stride;
-        const element *in = run.in + r * run.in_stride;
+        element *out = run.out + reach(r, run.out_stride);
+        const element *in = run.in + reach(r, run.in_stride);
+        const int64_t angle = reach(r, run.angle_stride);
         prefetch(in - run.before, run.hints.in_ahead, width);
         prefetch(out - run.before, run.hints.out_ahead, width);
-        copy(out - run.before, in - run.before, run.before, stream);
-        turn_row(out, in, run.cos + r * run.angle_stride, run.sin + r * run.angle_stride, n, half,
-                 stream);
-        copy(out + 2 * n, in + 2 * n, run.after, stream);
+        turn_head(out, in, run.cos + angle, run.sin + angle, n, half, run.before, run.after,
+                  stream);
     }
 }
 
 /* With an angle stride of constant 0, the angles stay in registers from head to head. */
+/*@ requires \valid_read(run) && is_run(*run, n, half);
+    assigns { *p | element *p; in_rows(p, *run) }; */
 SPECIALISED void turn_run(const rows *run, int64_t n, bool half) {
     if (run->hints.stream)
         turn_heads(*run, n, half, true);
@@ -80,6 +139,8 @@ SPECIALISED void turn_run(const rows *run, int64_t n, bool half) {
 }
 
 /* At the widths that models use, n is a constant and a row is straight-line code. */
+/*@ requires \valid_read(run) && is_run(*run, run->pairs, half);
+    assigns { *p | element *p; in_rows(p, *run) }; */
 SPECIALISED void turn_run_of_any_width(const rows *run, bool half) {
     const int64_t n = LANES >= 4 ? run->pairs : 0;
     if (n == 64)

@@ -21,4 +21,14 @@
 
 #include ROPELAB_VEC_HEADER
 
+#define ELEMENTS_PER_REAL ((int)(sizeof(real) / sizeof(element)))
+
+/* Copies m reals' worth of elements, bit for bit. */
+/*@ requires 1 <= m <= LANES && copyable(out, in, at, at + m * ELEMENTS_PER_REAL);
+    assigns out[at .. at + m * ELEMENTS_PER_REAL - 1];
+    ensures copied{Pre, Post}(out, in, at, at + m * ELEMENTS_PER_REAL); */
+SPECIALISED void vec_copy(element *out, const element *in, int64_t at, int64_t m, bool stream) {
+    vec_store((void *)(out + at), vec_load((const void *)(in + at), m), m, stream);
+}
+
 #endif

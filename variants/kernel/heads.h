@@ -5,18 +5,10 @@
 #include "angles/fill.h"
 #include "kernel/rows.h"
 
-/* Evenly spaced heads. Channel j of head r is at in[r·in_stride + j·in_step], and its angles are at
- * r·angle_stride. If out == in, so are the strides and steps; otherwise they share no element. */
-typedef struct {
-    element *out;
-    const element *in;
-    const real *cos, *sin;
-    int64_t count, out_stride, in_stride, angle_stride, out_step, in_step;
-    traffic hints;
-} heads;
-
 /* Rotates the tile's pairs. Call it for each range of pairs in turn, from pair 0. */
 #define rotate_heads INSTANCE(rotate_heads)
+/*@ requires usable_job(call, at, run);
+    assigns { *p | element *p; in_heads(p, run, call->plan) }; */
 void rotate_heads(const ropelab_call *call, const tile *at, const heads *run);
 
 #endif

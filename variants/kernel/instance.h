@@ -47,6 +47,8 @@ typedef uint16_t element;
 /* A tile's cosines and sines take 16 KiB, a fraction of any first-level cache. */
 #define TILE_ANGLES (8192 / (int)sizeof(real))
 
+/*@ assigns \nothing;
+    ensures \result == (a < b ? a : b); */
 static inline int64_t min_index(int64_t a, int64_t b) {
     return a < b ? a : b;
 }

@@ -1,34 +1,21 @@
-/* The unit of work that the walk hands to a form. */
+/* The forms, each over a run of rows. */
 #ifndef ROPELAB_KERNEL_ROWS_H
 #define ROPELAB_KERNEL_ROWS_H
 
-#include "kernel/instance.h"
-
-/* How to move memory that is not in the caches. It changes no result. */
-typedef struct {
-    int64_t in_ahead, out_ahead; /* prefetch this many elements past each row, unless 0 */
-    bool stream; /* see vec.h; the output and its pieces are then multiples of 16 bytes */
-} traffic;
-
-/* Evenly spaced rows of 2·pairs contiguous elements, with 1 <= pairs <= ROW_PAIRS. Row r is at
- * in + r·in_stride, its angles are at r·angle_stride, and its output is itself or apart from all
- * the inputs. */
-typedef struct {
-    element *out;
-    const element *in;
-    const real *cos, *sin;
-    int64_t count, out_stride, in_stride, angle_stride;
-    int64_t pairs;
-    bool half;
-    int64_t before, after; /* fused also copies this many elements on each side of a row */
-    traffic hints;
-} rows;
+#include "kernel/reach.h"
+#include "kernel/run.h"
 
 #define fused_rows INSTANCE(fused_rows)
+/*@ requires \valid_read(run) && usable_rows(*run);
+    requires apart: rows_apart(*run);
+    assigns { *p | element *p; in_rows(p, *run) }; */
 void fused_rows(const rows *run);
 
 /* One of the four document forms. */
 #define document_rows INSTANCE(document_rows)
-void document_rows(const rows *run, ropelab_form form);
+/*@ requires \valid_read(given) && usable_rows(*given);
+    requires apart: rows_apart(*given);
+    assigns { *p | element *p; in_rows(p, *given) }; */
+void document_rows(const rows *given, ropelab_form form);
 
 #endif

@@ -7,8 +7,11 @@
 /* The per-pair arrays are padded with zeros to a multiple of the widest vector. */
 #define PLAN_PADDING 16
 
+/*@ requires 0 <= pairs <= ROPELAB_MAX_HEAD_DIM;
+    assigns \nothing;
+    ensures \result == (pairs + PLAN_PADDING - 1) / PLAN_PADDING * PLAN_PADDING; */
 static inline int64_t padded_pairs(int64_t pairs) {
-    return (pairs + PLAN_PADDING - 1) & -PLAN_PADDING;
+    return (pairs + PLAN_PADDING - 1) / PLAN_PADDING * PLAN_PADDING;
 }
 
 struct ropelab_plan {
