@@ -1,0 +1,23 @@
+# The vector layer is tested once per ISA and dtype, with that instance's flags. The program needs
+# only libc, so that it can be cross-compiled.
+add_executable(test_trusted_vectors test_vectors.c)
+foreach(isa ${ROPELAB_ISAS})
+  string(TOUPPER ${isa} ISA)
+  foreach(dtype f32 f64 f16 bf16)
+    set(part trusted_${isa}_${dtype})
+    add_library(${part} OBJECT conversions.c operations.c)
+    target_include_directories(${part} PRIVATE ..)
+    target_link_libraries(${part} PRIVATE ropelab_instance_${isa}_${dtype})
+    target_sources(test_trusted_vectors PRIVATE $<TARGET_OBJECTS:${part}>)
+    string(APPEND instances "X(${isa}_${dtype},ROPELAB_${ISA})")
+  endforeach()
+endforeach()
+target_compile_definitions(test_trusted_vectors PRIVATE _GNU_SOURCE "EACH_INSTANCE=${instances}")
+target_link_libraries(test_trusted_vectors PRIVATE ropelab ropelab_private)
+set_target_properties(test_trusted_vectors PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_test(NAME trusted/vectors COMMAND test_trusted_vectors)
+
+if(ROPELAB_HARNESS)
+  ropelab_test(angles LIBRARIES ropelab_oracle)
+  target_include_directories(test_trusted_angles PRIVATE ${PROJECT_SOURCE_DIR}/proofs)
+endif()
