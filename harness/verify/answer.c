@@ -91,7 +91,7 @@ void answer_set_found(json_t *answer, const model *m) {
                   (json_int_t)h->spec.rotary_start, "offset", json_from_double(offset), "gain",
                   result_number(m->rungs.gain), "direction",
                   h->spec.clockwise ? "clockwise" : "counterclockwise"));
-    if (!keeps_positions(m))
+    if (!keeps_positions(m) || h->narrow_steps & NARROW_POSITION)
         json_object_set_new(found, "positions", position_list(m));
     if (h->frequency)
         json_object_set_new(found, "frequencies", frequency_list(m));

@@ -28,7 +28,9 @@ static bool submit(attempt *a) {
     model m;
     if (!model_create(&m, a->branch->subject, &c.is))
         return false;
-    c.misfit = misfit_measure(&m, a->branch->rows, &all->memory.work);
+    c.misfit = search_admits(&all->memory, &m)
+                   ? misfit_measure(&m, a->branch->rows, &all->memory.work)
+                   : INFINITY;
     c.oddity = digits_of(c.is.spec.theta) + (is_usual_theta(c.is.spec.theta) ? 0 : 2) +
                width_oddity(&c.is.spec) + (c.ladder_pairs < 0 ? 10 : 0);
     model_destroy(&m);
@@ -196,6 +198,7 @@ void conventions_find(conventions *all, const subject *s, row_set rows) {
     if (!model_create(&m, s, &h))
         return;
     const changes seen = changes_seen(&m, rows);
+    search_set_limit(&all->memory, &m);
     model_destroy(&m);
     for (int k = 0; k < COUNT(methods) && !all->found && seen.end > 0; k++) {
         all->memory.work = 0;

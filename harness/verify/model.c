@@ -100,6 +100,13 @@ void model_destroy(model *m) {
     m->drift = NULL;
 }
 
+double model_vagueness(const model *m, double position) {
+    double sum = 0;
+    for (int64_t i = 0; i < m->rungs.pairs; i++)
+        sum += smaller(m->drift[i] * position, 1);
+    return sum / (double)m->rungs.pairs;
+}
+
 static int64_t index_taken(const model *m, row_index at) {
     const subject *s = m->subject;
     switch (m->is.index) {

@@ -108,6 +108,10 @@ static inline int64_t model_output_channel(const model *m, int64_t pair, int sid
     return m->first.out[side] + pair * m->out_step;
 }
 
+/* The mean over pairs of the angle's allowance at this position, each counted up to a radian. Fast
+ * enough frequencies would allow any angle at all. */
+double model_vagueness(const model *m, double position);
+
 /* The row's position on each axis. */
 void model_position(const model *m, row_index at, double *position);
 

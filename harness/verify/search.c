@@ -69,9 +69,21 @@ bool branch_fit(branch *b, const hypothesis *h, parameter p, estimate *found) {
            fit_parameter(b->model, branch_turns(b), h, p, found, &b->search->work);
 }
 
+void search_set_limit(search *s, const model *first) {
+    row_index unused;
+    s->farthest = farthest_position(first->subject, first->rungs.axes, &unused);
+    s->most_vagueness = model_vagueness(first, s->farthest) + 0.25;
+}
+
+bool search_admits(const search *s, const model *m) {
+    return model_vagueness(m, s->farthest) <= s->most_vagueness;
+}
+
 /* A later explanation must fit clearly better, and more so if it costs more. */
 static void try_explanation(const branch *b, explanation *e, const model *m) {
     search *s = b->search;
+    if (!search_admits(s, m))
+        return;
     e->misfit = misfit_measure(m, b->rows, &s->work) * (e->is.far_fetched ? 1.6 : 1);
     const double margin = e->cost > s->best.cost ? 0.5 : 0.8;
     if (isfinite(e->misfit) && (s->best.count == 0 || e->misfit < margin * s->best.misfit))
@@ -120,6 +132,7 @@ bool search_run(search *s, const subject *of, row_set rows) {
     s->best = sound;
     if (!model_create(&m, of, &sound.is))
         return false;
+    search_set_limit(s, &m);
     /* It looks one step past the first success, in case that only scraped through. */
     for (s->budget = FAULT_COST; s->budget <= (s->best.count ? s->best.cost + 1 : MOST_COST);
          s->budget++) {

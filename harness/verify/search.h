@@ -79,9 +79,14 @@ void *branch_keep(branch *b, size_t size);
 struct search {
     int budget; /* the cost of the explanations now being tried */
     int64_t work;
-    explanation best; /* best.count is 0 if there is none */
+    double farthest, most_vagueness; /* see search_admits */
+    explanation best;                /* best.count is 0 if there is none */
     struct kept *kept;
 };
+
+/* A model that fits only by allowing far more than the first one did explains nothing. */
+void search_set_limit(search *s, const model *first);
+bool search_admits(const search *s, const model *m);
 
 /* Starts from a zeroed search, or one that ran before. */
 bool search_run(search *s, const subject *of, row_set rows);

@@ -69,9 +69,8 @@ def main():
 
         for wrong in [*SPEC[:2], "--pairing", "adjacent"], [*SPEC, "--positions", p]:
             rotate(x, y, wrong)
-            print(
-                f"diagnosis of {ropelab('verify', x, y, *SPEC)['faults']}: {timed_verify(x, y):.2f} s"
-            )
+            faults = ropelab("verify", x, y, *SPEC)["faults"]
+            print(f"diagnosis of {faults}: {timed_verify(x, y):.2f} s")
 
         save_file({"x": values.repeat(1, 1, 10, 1)}, x)
         rotate(x, y, SPEC)

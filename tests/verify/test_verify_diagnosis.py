@@ -63,6 +63,15 @@ def test_a_small_fault_in_f32_is_not_put_down_to_narrow_tables(cli):
     assert verify(cli, kernel, x, y, status=1)["faults"] == ["unexplained"]
 
 
+@pytest.mark.parametrize("offset", [2136, 2_000_000])
+def test_frequencies_so_fast_that_any_angle_fits_explain_nothing(cli, offset):
+    kernel, x = make("f32", (1, 3, 7, 256), offset, theta=5e5)
+    noise = np.float32(np.random.default_rng(1).uniform(0, 6, (3, 7, 128)))
+    y = kernel.but(on_angle=lambda angle: angle + noise)(x)
+    assert verify(cli, kernel, x, y, status=1)["faults"] == ["unexplained"]
+    cli("identify", *arguments(cli, kernel, x, y)[:6], status=1)
+
+
 def test_a_bent_ladder_is_returned(cli):
     kernel, x = make("f32", offset=200)
     faulty = kernel.but(**LLAMA3 | {"theta": 1e4})

@@ -108,9 +108,7 @@ void usual_positions(branch *b) {
 
 /* How far from zero a wrong position is looked for. */
 static double search_radius(const branch *b) {
-    row_index unused;
-    const double tokens = (double)(b->subject->batches * b->subject->tokens);
-    return 0x1p18 + 4 * (tokens + farthest_position(b->subject, b->model->rungs.axes, &unused));
+    return 0x1p18 + 4 * ((double)(b->subject->batches * b->subject->tokens) + b->search->farthest);
 }
 
 void fitted_offset(branch *b) {

@@ -26,6 +26,7 @@ static void propose_narrowing(branch *b, narrowing n, const narrow_type *type) {
         return;
     h.narrow_steps = n.steps;
     h.narrow = type;
+    h.far_fetched |= type->to_whole != rint && n.steps != OPERANDS;
     propose(b, &h, (claim){"precision", FIXED, n.cause}, "It rounds %s to %s", n.what, type->name);
 }
 
