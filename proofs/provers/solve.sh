@@ -21,7 +21,7 @@ if (($2 % 2)); then
     try "${linear[@]}" rlimit=100000
 elif [[ $prover == bits ]]; then
     try cvc5 --rlimit=3000000
-elif [[ $prover == algebra || $prover == rounding ]]; then
+elif [[ $prover != symbols ]]; then
     try cvc5 --rlimit=100000
     try "${matching[@]}" rlimit=1000000
 else
