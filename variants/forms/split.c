@@ -9,7 +9,7 @@
     ensures plainly_rotated{Pre, Post}(out, in, cos, sin, n, half, n); */
 SPECIALISED void through_parts(real *out, const real *in, const real *cos, const real *sin,
                                int64_t n, bool half) {
-    real re[ROW_PAIRS], im[ROW_PAIRS];
+    _Alignas(64) real re[ROW_PAIRS], im[ROW_PAIRS];
 #pragma omp simd
     /*@ loop invariant 0 <= i <= n && taken_apart(&re[0], &im[0], in, n, half, i);
         loop assigns i, re[0 .. n - 1], im[0 .. n - 1];

@@ -51,7 +51,7 @@ void stacked_table(real *table, const real *cos, const real *sin, int64_t n, boo
 
 void stacked_row(real *out, const real *in, const real *table, int64_t n, bool half)
 /*@ ghost (const real *cos, const real *sin) */ {
-    real turned[2 * ROW_PAIRS];
+    _Alignas(64) real turned[2 * ROW_PAIRS];
     if (half)
         rotate_half(turned, in, n, true);
     else

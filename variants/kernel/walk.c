@@ -113,7 +113,7 @@ static void rotate_tile(const ropelab_call *call, const tile *at, const tile_ang
 
 /*@ requires ready(call) && tile_of(at, call) && at.tokens <= tile_tokens(call->plan);
     assigns { *p | element *p; in_q_or_k(p, call, at.batch, at.token, at.token + at.tokens) }; */
-static void rotate_q_and_k(const ropelab_call *call, const tile at, bool large) {
+SPECIALISED void rotate_q_and_k(const ropelab_call *call, const tile at, bool large) {
     angle_scratch scratch;
     const tile_angles angles = angles_of_tile(call, &at, &scratch);
     rotate_tile(call, &at, &angles, &call->q_out, &call->q, large);
