@@ -55,13 +55,18 @@ static bool arithmetic_holds(uint64_t *seed, bool cancelling) {
     return true;
 }
 
+static ropelab_dtype dtype_of(access kind) {
+    static const ropelab_dtype dtypes[] = {REAL_DTYPE, DTYPE};
+    return dtypes[kind != REALS];
+}
+
 static int64_t bytes_of(access kind, int64_t m) {
     return m * (int64_t)(kind == REALS || kind == COPY ? sizeof(real) : 2 * sizeof(element));
 }
 
 /* Memory holds 1, 2, 3, ...; the half pairing finds its second run right after its first. */
 static void count_up(void *memory, access kind, int64_t m) {
-    const ropelab_dtype dtype = kind == REALS ? REAL_DTYPE : DTYPE;
+    const ropelab_dtype dtype = dtype_of(kind);
     for (int64_t j = 0; j < bytes_of(kind, m) / ropelab_dtype_size(dtype); j++)
         element_set(memory, dtype, j, (double)j + 1);
 }
@@ -116,8 +121,8 @@ static bool store_holds(unsigned char *window, int64_t offset, access kind, int6
 }
 
 static const char *access_problem(fenced memory, access kind, int64_t m) {
-    const int64_t bytes = bytes_of(kind, m), piece = kind == HALF ? bytes / 2 : bytes;
-    const int64_t step = kind == REALS ? sizeof(real) : sizeof(element);
+    const int64_t bytes = bytes_of(kind, m), step = ropelab_dtype_size(dtype_of(kind));
+    const bool whole_pieces = bytes % (kind == HALF ? 32 : 16) == 0;
     if (kind != COPY &&
         !(load_holds(memory.begin, kind, m) && load_holds(memory.end - bytes, kind, m)))
         return "load at a fence";
@@ -125,7 +130,7 @@ static const char *access_problem(fenced memory, access kind, int64_t m) {
         !store_holds(memory.end - WINDOW, WINDOW - bytes, kind, m, false))
         return "store at a fence";
     for (int64_t offset = 0; offset <= 64; offset += step) {
-        const bool may_stream = LANES == 1 || (offset % 16 == 0 && piece % 16 == 0);
+        const bool may_stream = (offset % 16 == 0 && whole_pieces) || LANES == 1;
         if (kind != COPY && !load_holds(memory.begin + offset, kind, m))
             return "load";
         if (!store_holds(memory.begin, offset, kind, m, false) ||

@@ -49,6 +49,7 @@ SPECIALISED void prefetch(const element *p, int64_t ahead, int64_t count) {
         loop assigns j;
         loop variant count - j; */
     for (int64_t j = 0; ahead != 0 && j < count; j += LINE)
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): nothing is read through it
         __builtin_prefetch((const void *)((uintptr_t)p + (ahead + j) * sizeof(element)));
 }
 

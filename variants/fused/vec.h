@@ -21,7 +21,11 @@
 
 #include ROPELAB_VEC_HEADER
 
-#define ELEMENTS_PER_REAL ((int)(sizeof(real) / sizeof(element)))
+#ifdef ELEMENT_IS_NARROW
+#define ELEMENTS_PER_REAL 2
+#else
+#define ELEMENTS_PER_REAL 1
+#endif
 
 /* Copies m reals' worth of elements, bit for bit. */
 /*@ requires 1 <= m <= LANES && copyable(out, in, at, at + m * ELEMENTS_PER_REAL);

@@ -60,6 +60,7 @@ void half_to_adjacent(element *row, int64_t stride, int64_t n) {
         loop assigns i, after[0 .. 2 * n - 1];
         loop variant n - i; */
     for (int64_t i = 0; i < n; i++) {
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): all 2n were just copied
         after[2 * i] = before[i];
         after[2 * i + 1] = before[n + i];
     }
