@@ -5,10 +5,11 @@ import os
 import subprocess
 from collections import Counter
 from dataclasses import fields
+from itertools import product
 
 import numpy as np
 from rope_draws import draw_case, draw_faults, pick
-from rope_styles import EXACT, Rope, verify_arguments
+from rope_styles import EXACT, ROUNDOFF, Rope, verify_arguments
 
 DRAWS = int(os.environ.get("ROPELAB_DRAWS", "200"))
 
@@ -47,6 +48,13 @@ def yields_the_same(kernel, x, y, answer):
         still = kernel.but(positions=0 * kernel.positions)
         rest = np.where(copied, kernel.but(style=EXACT)(x), y)
         return min(envelopes_apart(kernel, x, rest), envelopes_apart(still, x, y)) <= 2
+    if answer["faults"] == ["axes"]:
+        orders = product(range(len(kernel.positions)), repeat=len(kernel.positions))
+        moved = (kernel.but(positions=kernel.positions[list(order)]) for order in orders)
+        return min(envelopes_apart(other, x, y) for other in moved) <= 2
+    if answer["faults"] == ["gain"] and "options" not in answer:  # on the whole head
+        wide = kernel.but(gain=1.0, on_input=lambda x: x * answer["found"]["gain"], style=EXACT)
+        return np.allclose(y, wide(x), 8 * max(ROUNDOFF[kernel.dtype], 2**-24), equal_nan=True)
     if not answer["found"] or "frequencies" in answer["found"]:
         return False
     named = found_kernel(kernel, answer["found"], answer["description"].get("offset", 0))
