@@ -29,7 +29,7 @@ declare -A packages=(
              libxxhash-dev libcsv-dev libopenblas-dev libbenchmark-dev libcmocka-dev"
     [test]="$for_python $cross gnuplot-nox fonts-dejavu-core file"
     [check]=$cross
-    [prove]="frama-c-base why3 z3 cvc4 cvc5 gappa sollya jq"
+    [prove]="frama-c-base why3 z3 cvc5 gappa sollya jq"
     [bench]=""
     [peers]=$for_python
     [plot]="gnuplot-nox fonts-dejavu-core"

@@ -8,7 +8,8 @@ build=$1 other=$2
 
 cmake -S "$here/../.." -B "$build/cross" -G Ninja --toolchain "$here/toolchain.cmake" \
     -DROPELAB_HARNESS=OFF -DCMAKE_C_FLAGS=-Werror >/dev/null
-cmake --build "$build/cross" --target digest >"$build/cross/log" || { cat "$build/cross/log"; exit 1; }
+cmake --build "$build/cross" --target digest test_trusted_vectors >"$build/cross/log" ||
+    { cat "$build/cross/log"; exit 1; }
 
 # A line is "ISA FORM DTYPE DIGEST", and the ISA must make no difference.
 without_isa() { cut -d ' ' -f 2- | sort -u; }
@@ -21,7 +22,11 @@ emulate() {
     echo "$name, emulated: the native bits on $(cut -d ' ' -f 1 <<<"$lines" | uniq | xargs)"
 }
 
-emulate "$other" "qemu-$other" -cpu max -L "/usr/$other-linux-gnu" "$build/cross/digest"
+qemu=("qemu-$other" -cpu max -L "/usr/$other-linux-gnu")
+emulate "$other" "${qemu[@]}" "$build/cross/digest"
+"${qemu[@]}" "$build/cross/test_trusted_vectors" >"$build/cross/log" ||
+    { cat "$build/cross/log"; exit 1; }
+echo "$other, emulated: the vector layers meet their contracts"
 if [[ $other == aarch64 ]]; then
     emulate "x86_64 without AVX-512" qemu-x86_64 -cpu max "$build/digest"
     emulate "x86_64 without AVX" qemu-x86_64 -cpu qemu64 "$build/digest"
