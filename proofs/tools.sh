@@ -3,7 +3,7 @@
 # "FILE NAME" whose contract or lemma it covers to $out/covered.
 
 # Frama-C spends its time in the garbage collector.
-export OCAMLRUNPARAM=s=8M,o=400
+export OCAMLRUNPARAM=s=8M,o=200
 
 includes=(-Ivariants -Ivariants/include -Iproofs)
 

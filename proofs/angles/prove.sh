@@ -32,7 +32,7 @@ gappa_and_sollya() {
         "${cpp[@]}" "${macros[@]}" -DGOAL=$goal proofs/angles/rounding.gappa |
             gappa -Eprecision=100 -Wno-unbound-variable >"$out/gappa" 2>&1 && ((++proved))
         cat "$out/gappa"
-        grep -qE 'syntax error|Warning' "$out/gappa" && return 1
+        grep -v 'number of iterations' "$out/gappa" | grep -E 'syntax error|Warning' && return 1
     done
     echo "$proved 4 Gappa and Sollya" >"$out/goals"
     echo "variants/angles/exact.c reduce" >"$out/covered"

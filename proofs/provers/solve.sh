@@ -26,6 +26,7 @@ elif [[ $prover != symbols ]]; then
     try "${matching[@]}" rlimit=1000000
 else
     try "${linear[@]}" rlimit=3000000
+    try "${linear[@]}" smt.qi.eager_threshold=8 smt.qi.lazy_threshold=9 rlimit=5000000
     try "${linear[@]}" smt.arith.solver=2 rlimit=10000000
     try "${matching[@]}" rlimit=1000000
     try cvc5 --rlimit=100000
