@@ -11,7 +11,7 @@ def narrowed($roundoff): . + $roundoff * (1 + .);
 
 [inputs | split("\t") | .[1:3] |= map(tonumber)] as $targets
 | ($f32[0] * $f32[1]) as $single
-| ($envelope | del(.implementations)) + {
+| ($envelope | del(.implementations, .default)) + {
     format: "ropelab-result", version: 1, command: "prove", tools: $tools,
     proofs: ([$targets | to_entries | group_by(.value[0]) | sort_by(.[0].key)[] | map(.value) | claim]
              + [{claim: "The \($trusted | split("\n") | length - 1) contracts in proofs/trusted.txt",

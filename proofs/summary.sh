@@ -1,15 +1,15 @@
 # shellcheck shell=bash disable=SC2154 # run.sh sets $work, $build and the list of targets
 # What a whole run adds to its targets: the check that nothing escaped them, and the result file.
 
-# Prints "FILE NAME" for every function contract and lemma in the text of the files, whether or not
-# any configuration compiles it.
+# Prints "FILE FUNCTION" for every contract and "lemma NAME" for every lemma in the text of the files,
+# whether or not any configuration compiles it.
 contracts_in() {
     awk '/^\/\*?@ (requires|assigns|ensures)/ { open = 1 }
          open == 2 && match($0, /[a-z_0-9]+\)?\([^)]|[a-z_0-9]+\)\(/) {
              name = $0; sub(/INSTANCE\(/, "", name); sub(/\)?\(.*/, "", name); sub(/.*[ *]/, "", name)
              sub(/^ropelab_/, "", name); print FILENAME, name; open = 0 }
          open == 1 && /[*@]\/$/ { open = 2 }
-         match($0, /lemma [a-z_0-9]+:/) { print FILENAME, substr($0, RSTART + 6, RLENGTH - 7) }' "$@"
+         match($0, /lemma [a-z_0-9]+:/) { print substr($0, RSTART, RLENGTH - 1) }' "$@"
 }
 
 check_contracts() {

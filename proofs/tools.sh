@@ -1,6 +1,6 @@
 # shellcheck shell=bash disable=SC2154 # run.sh sets $out and $build
 # The tools that targets run. Each writes "PROVED TOTAL TOOL" to $out/goals, or fails, and adds each
-# "FILE NAME" whose contract or lemma it covers to $out/covered.
+# "FILE FUNCTION" or "lemma NAME" that it covers to $out/covered.
 
 # Frama-C spends its time in the garbage collector.
 export OCAMLRUNPARAM=s=8M,o=200
@@ -38,10 +38,11 @@ wp() {
     # Frama-C exits 0 on open goals. Its report counts a failed smoke test as one.
     jq -r '."wp:global"."wp:main" | "\(.valid // 0) \(.total // 0) Frama-C/WP"' \
         "$out/report.json" >"$out/goals"
-    awk -F '\t' '$6 ~ /^(Valid|Partially proven)$/ && $5 ~ /^(assigns clause|postcondition|lemma)$/ {
-        name = $4; if ($5 == "lemma") { split($7, words, /[ :{]/); name = words[2] }
-        sub(/^ropelab_/, "", name); sub(/_proof$/, "", name); print $1 "/" $2, name }' \
-        "$out/properties.tsv" >"$out/covered"
+    jq -r '."wp:axiomatics"[]? | keys[] | select(startswith("lemma_")) | sub("_"; " ")' \
+        "$out/report.json" >"$out/covered"
+    awk -F '\t' '$6 ~ /^(Valid|Partially proven)$/ && $5 ~ /^(assigns clause|postcondition)$/ {
+        sub(/^ropelab_/, "", $4); sub(/_proof$/, "", $4); print $1 "/" $2, $4 }' \
+        "$out/properties.tsv" >>"$out/covered"
 }
 
 # unprovable TOOL...: one goal, which is met if the tool leaves exactly one of its own open.
