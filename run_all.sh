@@ -33,7 +33,7 @@ declare -A packages=(
     [bench]=""
     [peers]=$for_python
     [plot]="gnuplot-nox fonts-dejavu-core"
-    [lint]="$for_python clang clang-format clang-tidy libomp-dev libclang-rt-dev shellcheck"
+    [lint]="$for_python clang clang-format clang-tidy libomp-dev libclang-rt-dev shellcheck jq"
 )
 
 is_installed() { [[ $(dpkg-query -W -f='${db:Status-Status}' "$1" 2>/dev/null) == installed ]]; }

@@ -110,15 +110,15 @@ static json_t *differences_json(const differences *d, const model *m) {
         if (d->seen[band])
             json_array_append_new(by_position,
                                   gap_json("below", (json_int_t)4 << 2 * band, d->bands[band]));
-    return json_pack(
-        "{s:I, s:I, s:I, s:{s:o, s:I, s:I, s:I, s:I}, s:s, s:s, s:o, s:o}", "compared",
-        (json_int_t)(every_row(&m->is.after).count * m->subject->channels), "differing",
-        (json_int_t)d->differing, "finite_on_one_side", (json_int_t)d->lone_non_finite, "largest",
-        "difference", result_measure(d->largest), "batch", (json_int_t)at.batch, "head",
-        (json_int_t)at.head, "token", (json_int_t)at.token, "channel",
-        (json_int_t)d->largest_channel, "pairing", ropelab_pairing_name(m->is.spec.pairing),
-        "precision", ropelab_dtype_name(m->subject->work), "by_pair", by_pair, "by_position",
-        by_position);
+    return json_pack("{s:I, s:I, s:I, s:{s:o, s:I, s:I, s:I, s:I}, s:s, s:s, s:o, s:o}", "compared",
+                     (json_int_t)every_row(&m->is.after).count * m->subject->channels, "differing",
+                     (json_int_t)d->differing, "finite_on_one_side", (json_int_t)d->lone_non_finite,
+                     "largest", "difference", result_measure(d->largest), "batch",
+                     (json_int_t)at.batch, "head", (json_int_t)at.head, "token",
+                     (json_int_t)at.token, "channel", (json_int_t)d->largest_channel, "pairing",
+                     ropelab_pairing_name(m->is.spec.pairing), "precision",
+                     ropelab_dtype_name(m->subject->work), "by_pair", by_pair, "by_position",
+                     by_position);
 }
 
 static json_t *measure(const subject *s, const hypothesis *h) {

@@ -50,14 +50,13 @@ static void add_figures(json_t *answer, const judgement *j) {
     const double elements = 2 * t->judged_pairs,
                  gain = j->model.rungs.gain * (1 + bias_mean(&t->bias));
     json_object_update_new(
-        answer,
-        json_pack("{s:s, s:b, s:I, s:I, s:o, s:o, s:o}", "precision",
-                  ropelab_dtype_name(j->subject.work), "precision_inferred", j->subject.inferred,
-                  "pairs", (json_int_t)(t->rows * j->model.rungs.pairs), "skipped_pairs",
-                  (json_int_t)t->skipped_pairs, "rms_error",
-                  result_measure(sqrt(t->squared_error / elements)), "fitted_gain",
-                  result_number(t->bias.pairs > 0 ? to_digits(gain, 7) : NAN), "correctly_rounded",
-                  result_measure(t->correctly_rounded / elements)));
+        answer, json_pack("{s:s, s:b, s:I, s:I, s:o, s:o, s:o}", "precision",
+                          ropelab_dtype_name(j->subject.work), "precision_inferred",
+                          j->subject.inferred, "pairs", (json_int_t)t->rows * j->model.rungs.pairs,
+                          "skipped_pairs", (json_int_t)t->skipped_pairs, "rms_error",
+                          result_measure(sqrt(t->squared_error / elements)), "fitted_gain",
+                          result_number(t->bias.pairs > 0 ? to_digits(gain, 7) : NAN),
+                          "correctly_rounded", result_measure(t->correctly_rounded / elements)));
 }
 
 static const char *conclude_sound(json_t *answer, judgement *j) {

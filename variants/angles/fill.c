@@ -84,6 +84,7 @@ static void look_up(angle_scratch *to, int64_t stride, const ropelab_call *call,
 static void negate_sines(angle_scratch *scratch, int64_t stride, const tile *at) {
     for (int64_t t = 0; t < at->tokens; t++)
         for (int64_t i = t * stride; i < t * stride + at->pairs; i++)
+            // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): the same tile was filled
             scratch->sin[i] = -scratch->sin[i];
 }
 

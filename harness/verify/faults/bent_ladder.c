@@ -58,15 +58,14 @@ bool has_three_positions(branch *b) {
 
 /* Frequencies close to the described ones may have been computed in a narrow type by any route. */
 static void propose_rounded(branch *b, hypothesis h) {
-    const narrow_type *types[] = {&narrow_bf16, &narrow_f16};
     h.narrow_steps = NARROW_FREQUENCY;
-    for (int k = 0; k < COUNT(types); k++) {
-        h.narrow = types[k];
+    for (int k = 0; k < HALF_TYPES; k++) {
+        h.narrow = half_type(k);
         propose(
             b, &h,
             (claim){"precision", A_LIST,
                     "the frequencies are computed in the model's dtype; compute them in float32"},
-            "Its frequencies are %s numbers near the right ones", types[k]->name);
+            "Its frequencies are %s numbers near the right ones", half_type(k)->name);
     }
 }
 

@@ -64,4 +64,10 @@ bool has_three_positions(branch *b);
 /* The hypothesis without its schedule, and with the gain of plain RoPE or the one it had. */
 hypothesis without_schedule(const model *m, bool keep_gain);
 
+/* The 16-bit types that a step may have been rounded to. */
+enum { HALF_TYPES = 2 };
+static inline const narrow_type *half_type(int which) {
+    return which == 0 ? &narrow_bf16 : &narrow_f16;
+}
+
 #endif

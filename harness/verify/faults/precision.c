@@ -35,17 +35,16 @@ static bool is_coarser(const narrow_type *type, ropelab_dtype dtype) {
 }
 
 void narrow_results(branch *b) {
-    const narrow_type *types[] = {&narrow_bf16, &narrow_f16};
     hypothesis h = b->model->is;
-    for (int k = 0; k < COUNT(types) && branch_wants(b, FIXED); k++) {
-        if (!is_coarser(types[k], h.output) || !tensor_fits(&h.after, types[k]->digits))
+    for (int k = 0; k < HALF_TYPES && branch_wants(b, FIXED); k++) {
+        if (!is_coarser(half_type(k), h.output) || !tensor_fits(&h.after, half_type(k)->digits))
             continue;
-        h.work = h.output = types[k]->digits;
+        h.work = h.output = half_type(k)->digits;
         propose(b, &h,
                 (claim){"precision", FIXED,
                         "the work is done in a narrower type. If that is intended, declare it with "
                         "--precision"},
-                "It rounds its results to %s", types[k]->name);
+                "It rounds its results to %s", half_type(k)->name);
         return;
     }
 }
@@ -59,11 +58,10 @@ void narrow_tables(branch *b) {
         {NARROW_TABLE | PRODUCT | NARROW_POWER, "every step of its tables", all_narrow},
         {NARROW_TABLE | NARROW_ANGLE, "its angles, cosines and sines", all_narrow},
     };
-    const narrow_type *types[] = {&narrow_bf16, &narrow_f16};
     for (int k = 0; k < (branch_ends_with(b, FIXED) ? COUNT(list) : 1); k++)
-        for (int j = 0; j < COUNT(types); j++)
-            if (is_coarser(types[j], b->model->is.work))
-                propose_narrowing(b, list[k], types[j]);
+        for (int j = 0; j < HALF_TYPES; j++)
+            if (is_coarser(half_type(j), b->model->is.work))
+                propose_narrowing(b, list[k], half_type(j));
 }
 
 void narrow_angles(branch *b) {
