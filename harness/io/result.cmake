@@ -18,12 +18,12 @@ endif()
 find_package(Git QUIET)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
-# Warnings do not change the code, and paths are nobody else's business.
+# Warnings, conditional ones too, do not change the code, and paths are nobody else's business.
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 separate_arguments(flags UNIX_COMMAND "${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${build_type}}")
 get_directory_property(options COMPILE_OPTIONS)
 list(APPEND flags ${options})
-list(FILTER flags EXCLUDE REGEX "^-W|/")
+list(FILTER flags EXCLUDE REGEX "(^|:)-W|/")
 list(JOIN flags " " flags)
 
 set(header ${CMAKE_CURRENT_BINARY_DIR}/result_build.h)
