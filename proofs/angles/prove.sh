@@ -30,7 +30,7 @@ gappa_and_sollya() {
     for goal in 1 2 3 4; do
         # Gappa only warns of a false hint.
         "${cpp[@]}" "${macros[@]}" -DGOAL=$goal proofs/angles/rounding.gappa |
-            gappa -Eprecision=100 -Wno-unbound-variable >"$out/gappa" 2>&1 && ((++proved))
+            gappa -Eprecision=100 -Eno-auto-dichotomy -Wno-unbound-variable >"$out/gappa" 2>&1 && ((++proved))
         cat "$out/gappa"
         grep -v 'number of iterations' "$out/gappa" | grep -E 'syntax error|Warning' && return 1
     done
