@@ -22,8 +22,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wvla -Wconversion -Wno-sign-conversion
                     -fno-fast-math -ffp-contract=off -fno-math-errno)
 if(ROPELAB_SANITIZE)
-  add_compile_options(-fsanitize=${ROPELAB_SANITIZE} -fno-sanitize-recover=all -g1
-                      $<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>) # checks keep loops scalar
+  add_compile_options(-fsanitize=${ROPELAB_SANITIZE} -fno-sanitize-recover=all -g1)
+  if(CMAKE_C_COMPILER_ID STREQUAL Clang)
+    add_compile_options(-Wno-pass-failed) # the checks keep `omp simd` loops scalar
+  endif()
   add_link_options(-fsanitize=${ROPELAB_SANITIZE})
 endif()
 
