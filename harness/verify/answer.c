@@ -108,10 +108,13 @@ typedef struct {
 } element;
 
 static element worst_stray(const row *r) {
-    int64_t c = 0;
-    while (c + 1 < r->model->subject->channels && !row_channel_strays(r, c))
-        c++;
-    return (element){-1, c, r->x[c], fabs(r->y[c] - r->x[c]), 0, 0};
+    element worst = {.error = -1};
+    for (int64_t c = 0; c < r->model->subject->channels && !isnan(worst.error); c++) {
+        const double change = fabs(r->y[c] - r->x[c]);
+        if (row_channel_strays(r, c) && !(change <= worst.error))
+            worst = (element){-1, c, r->x[c], change, 0, 0};
+    }
+    return worst;
 }
 
 /* Under the standard bound, the error is the pair's distance from the arc that it may lie on. */

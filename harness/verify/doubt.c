@@ -148,7 +148,7 @@ static void try_ladder_faults(trials *t) {
     h->spec.theta = h->spec.theta == 10000 ? 500000 : 10000;
     try_fault(t, kind != ROPELAB_CUSTOM, "theta", "another base");
     *h = without_schedule(m, true);
-    try_fault(t, is_scheduled(m), "scaling", "the schedule left out");
+    try_fault(t, is_scheduled(m), "scaling", "the frequencies left unscaled");
     h->spec.gain = 1;
     try_fault(t, m->rungs.gain != 1, "gain", "the attention factor left out");
     memset(h->axis_source, 0, sizeof h->axis_source);

@@ -23,7 +23,7 @@ static void print_worst(const json_t *worst, FILE *out) {
             number(worst, "batch"), number(worst, "head"), number(worst, "token"),
             number(worst, "position"), number(worst, "channel"), answer_text(worst, "text"));
     if (isfinite(times))
-        fprintf(out, times < 10 ? " (%.2f of the bound)" : " (%.0f times the bound)", times);
+        fprintf(out, " (%.*f %s the bound)", times < 10 ? 2 : 0, times, times > 1 ? "times" : "of");
     fputc('\n', out);
 }
 

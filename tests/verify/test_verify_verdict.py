@@ -198,3 +198,19 @@ def test_bad_usage(cli):
     assert "y.npy" in cli.refusal("verify", *words)
     np.save(cli.folder / "x.npy", np.zeros((1, 2**17), np.float16))
     assert "limit" in cli.refusal("verify", "x.npy", "x.npy", "--pairing", "half")
+
+
+def test_the_worst_change_outside_the_slice_is_the_largest(cli):
+    kernel, x = make("f32", rotary_dim=32)
+    y = kernel(x)
+    y[0, 1, 2, [40, 50, 60]] += [0.01, 2, 0.5]
+    assert verify(cli, kernel, x, y, status=1)["worst"]["channel"] == 50
+    y[0, 1, 2, 45] = np.nan
+    assert verify(cli, kernel, x, y, status=1)["worst"]["channel"] == 45
+
+
+def test_an_error_is_a_share_or_a_multiple_of_its_bound(cli):
+    kernel, x = make()
+    assert " of the bound)" in cli("verify", *arguments(cli, kernel, x, kernel(x))).stdout
+    words = arguments(cli, kernel, x, narrow(kernel(x) * 1.1, "bf16"))
+    assert " times the bound)" in cli("verify", *words, status=1).stdout

@@ -72,11 +72,11 @@ void no_turning(branch *b) {
 void other_direction(branch *b) {
     hypothesis h = b->model->is;
     h.spec.clockwise = !h.spec.clockwise;
-    propose(
-        b, &h,
-        (claim){"direction", FIXED,
-                "the sine's sign is flipped, or the forward and the backward pass are exchanged"},
-        "It turns every pair the opposite way");
+    propose(b, &h,
+            (claim){"direction", FIXED,
+                    "the sine's sign is flipped, the forward and the backward pass are exchanged, "
+                    "or BEFORE and AFTER are"},
+            "It turns every pair the opposite way");
 }
 
 static bool nearly(double a, double b) {

@@ -26,7 +26,7 @@ void transposed_output(branch *b) {
 
 void other_token_axis(branch *b) {
     static const char swapped[] =
-        "the tensor is in one layout and the kernel expects another, such as bthd for bhtd";
+        "the kernel expects another layout, such as bthd for bhtd, or --layout is wrong";
     static const struct {
         token_index index;
         bool of_heads, of_tokens; /* the axes that need more than one entry; else the batch */
