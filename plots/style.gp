@@ -104,7 +104,7 @@ speed_axis(axis, low, high) = \
     sprintf("set logscale %s; set %srange [%g:%g]; set format %s '%%g'; set %stics (%s)", \
             axis, axis, low / 1.25, high * 1.25, axis, axis, marks(low, high, \
             high / low > 2000 ? '1' : high / low > 100 ? '1 3' : \
-            high / low > 2.5 ? '1 2 5' : '1 1.2 1.5 2 3 4 6 8'))
+            high / low > 6 ? '1 2 5' : high / low > 2.5 ? '1 2 3 5' : '1 1.2 1.5 2 3 4 6 8'))
 marks(low, high, steps) = (list = '', \
     sum [power=floor(log10(low)) - 1:ceil(log10(high))] sum [step=1:words(steps)] \
         (list = list . sprintf(', %g', word(steps, step) * 10.0**power), 0), \

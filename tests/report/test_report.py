@@ -84,6 +84,16 @@ def test_peers_with_equal_errors_share_a_curve(cli):
     assert any("eager = compiled" in text for text in Page(cli).texts)
 
 
+@needs_gnuplot
+def test_timings_without_an_isa_have_no_key_of_isas(cli):
+    (cli.folder / "gpu.csv").write_text("label,cell,bytes,us\nold,a,1e6,2\nnew,a,1e6,1\n")
+    assert "throughput" in report(cli, "gpu.csv")
+    drawn = "".join(
+        ElementTree.parse(cli.folder / "out/figures/throughput.svg").getroot().itertext()
+    )
+    assert "old" in drawn and "unstated" not in drawn
+
+
 def test_latex_escapes(cli):
     report(cli, everything(HOSTILE), "--tables-only")
     text = (cli.folder / "out/tables/accuracy.tex").read_text()
