@@ -2,6 +2,7 @@
 #include "bench/bench.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 enum { FAILURES_SHOWN = 10 };
 
@@ -10,7 +11,7 @@ static const char *text(const json_t *row, const char *key) {
 }
 
 static double number(const json_t *row, const char *key) {
-    return json_number_value(json_object_get(row, key));
+    return option_number(row, key, 0);
 }
 
 typedef struct {
@@ -22,7 +23,7 @@ static widths print_heading(const json_t *rows, const char *more, FILE *out) {
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const int cell = (int)strlen(text(json_array_get(rows, i), "cell"));
         const int label = (int)strlen(text(json_array_get(rows, i), "label"));
-        w = (widths){cell > w.cell ? cell : w.cell, label > w.label ? label : w.label};
+        w = (widths){MAX(w.cell, cell), MAX(w.label, label)};
     }
     fprintf(out, "%-*s dtype %-*s isa    angles    threads%s\n", w.cell, "cell", w.label, "kernel",
             more);

@@ -1,5 +1,6 @@
 #include "bench/selection.h"
 
+#include "io/count.h"
 #include "io/options.h"
 
 #include <fnmatch.h>
@@ -213,7 +214,7 @@ static int compare_rows(const void *left, const void *right) {
 }
 
 static bool add_slices(selection *s, const json_t *options, reason *why) {
-    for (size_t i = 0; i < sizeof sample / sizeof *sample; i++)
+    for (int i = 0; i < COUNT(sample); i++)
         if (!add_slice(s, sample[i], options, why))
             return false;
     if (option_flag(options, "all") && !add_slice(s, grid, options, why))

@@ -1,8 +1,10 @@
 #include "bench/shapes.h"
 
+#include "io/count.h"
+
 /* The grid is each of these in every dtype, both pairings, both layouts, in place and not, on one
  * thread and on two. The list was fixed before any tuning: add to it, but remove nothing. */
-// clang-format off
+/* clang-format off */
 const bench_shape bench_shapes[] = {
     {.name = "decode",         1, 32,  8,     1, 128, POSITIONS_CACHED},
     {.name = "decode-batch",  32, 32,  8,     1, 128, POSITIONS_PER_ROW},
@@ -26,6 +28,6 @@ const bench_shape bench_shapes[] = {
     {.name = "qkv",            1, 32,  8,   256, 128, .in_qkv = true},
     {.name = "packed",         1, 32,  8,  1024, 128, POSITIONS_PACKED},
 };
-// clang-format on
+/* clang-format on */
 
-const int bench_shape_count = sizeof bench_shapes / sizeof *bench_shapes;
+const int bench_shape_count = COUNT(bench_shapes);

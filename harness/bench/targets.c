@@ -1,5 +1,6 @@
 #include "bench/targets.h"
 
+#include "io/count.h"
 #include "io/result.h"
 
 #include <math.h>
@@ -140,7 +141,7 @@ static json_t *judge(const target *t, const selection *s, const json_t *timing,
 
 json_t *targets_judge(const selection *s, const json_t *timing, const json_t *cache_bytes) {
     json_t *list = json_array();
-    for (size_t i = 0; i < sizeof targets / sizeof *targets; i++) {
+    for (int i = 0; i < COUNT(targets); i++) {
         json_t *row = judge(&targets[i], s, timing, cache_bytes);
         if (row)
             json_array_append_new(list, row);

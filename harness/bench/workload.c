@@ -1,6 +1,7 @@
 #include "bench/workload.h"
 
 #include "element.h"
+#include "io/implied.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -58,7 +59,7 @@ void workload_fill(const workload *w) {
     const ropelab_dtype dtype = w->call.q.dtype;
     const int64_t tile = TILE_VALUES * ropelab_dtype_size(dtype), size = w->input_bytes;
     for (int64_t at = 0; at < size; at += tile)
-        memcpy(w->input + at, w->memory->tile[dtype], size - at < tile ? size - at : tile);
+        memcpy(w->input + at, w->memory->tile[dtype], MIN(size - at, tile));
 }
 
 void workload_copy(const workload *w) {
@@ -109,7 +110,7 @@ static void view_tensors(workload *w, const bench_shape *shape, const bench_row 
 static bool prepare_angles(workload *w, const bench_shape *shape, reason *why) {
     ropelab_tables *tables = &w->call.tables;
     const int64_t batches = w->positions.row_offsets ? shape->batches : 1;
-    tables->dtype = w->call.q.dtype == ROPELAB_F64 ? ROPELAB_F64 : ROPELAB_F32;
+    tables->dtype = working_dtype(w->call.q.dtype);
     const size_t size =
         batches * shape->tokens * ropelab_plan_pairs(w->plan) * ropelab_dtype_size(tables->dtype);
     if (posix_memalign(&tables->cos, CACHE_LINE, 2 * size))

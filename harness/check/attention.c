@@ -1,6 +1,8 @@
 /* Attention against a float64 reference, and how it drifts when every position is shifted. */
 #include "check/rows.h"
 #include "check/survey.h"
+#include "io/count.h"
+#include "io/implied.h"
 #include "oracle/bound.h"
 #include "positions.h"
 
@@ -67,8 +69,7 @@ static void attend_row(const problem *p, int64_t n) {
  * exponentials add (2T + 16)·u. The reference errs as much, with its own u. */
 static double derive_bound(const scenario *s, double largest_score) {
     const element_bound rope = exact_bound(s->dtype, 1);
-    const double u =
-        format_of(s->dtype == ROPELAB_F64 ? ROPELAB_F64 : ROPELAB_F32).roundoff + 0x1p-53;
+    const double u = format_of(working_dtype(s->dtype)).roundoff + 0x1p-53;
     const double r = rope.of_length + rope.of_value + 0x1p-51;
     const double e = (2 * M_SQRT2 * r + (double)(s->head_dim + 4) * u) * largest_score;
     return expm1(2 * e) + (double)(2 * s->tokens + 16) * u + format_of(s->dtype).roundoff;
@@ -155,7 +156,7 @@ static bool check_dtype(survey *sv, ropelab_dtype dtype, reason *why) {
         .grade = "exact",
         .machine_dependent = true};
     bool ok = true;
-    for (size_t i = 0; ok && i < sizeof cases / sizeof *cases; i++) {
+    for (int i = 0; ok && i < COUNT(cases); i++) {
         scenario s = cases[i];
         s.seed = sv->seed;
         s.dtype = dtype;

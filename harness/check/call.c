@@ -2,10 +2,12 @@
 #include "check/check.h"
 #include "check/plugin.h"
 #include "check/rows.h"
+#include "io/implied.h"
 #include "positions.h"
 #include "verify/verify.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 enum { MAX_BATCHES = 16, MAX_TOKENS = 64 };
 
@@ -14,14 +16,10 @@ static int64_t spread(int64_t n, int64_t count, int64_t extent) {
     return count == 1 ? 0 : n * (extent - 1) / (count - 1);
 }
 
-static int64_t lesser(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
-
 /* Dense room for the sampled rows of x. Its data is NULL if memory ran out. */
 static ropelab_tensor sample_of(const ropelab_tensor *x) {
-    const int64_t batches = lesser(x->shape[ROPELAB_BATCH], MAX_BATCHES);
-    const int64_t tokens = batches ? lesser(x->shape[ROPELAB_TOKEN], MAX_TOKENS / batches) : 0;
+    const int64_t batches = MIN(x->shape[ROPELAB_BATCH], MAX_BATCHES);
+    const int64_t tokens = batches ? MIN(x->shape[ROPELAB_TOKEN], MAX_TOKENS / batches) : 0;
     const int64_t heads = x->shape[ROPELAB_HEAD], channels = x->shape[ROPELAB_CHANNEL];
     void *data = calloc(batches * heads * tokens * channels + 1, ropelab_dtype_size(x->dtype));
     return ropelab_dense(data, x->dtype, "bthd", batches, heads, tokens, channels);
@@ -56,7 +54,7 @@ static ropelab_tensor batch_row(ropelab_tensor x, int64_t batch) {
 /* Judges batch row `b` of the samples in `c`, which were taken from the call. */
 static bool judge_row(verify_case c, const ropelab_call *call, int64_t b, reason *why) {
     double positions[ROPELAB_MAX_AXES][MAX_TOKENS];
-    const int axes = c.spec->axes.kind == ROPELAB_ONE_AXIS ? 1 : c.spec->axes.count;
+    const int axes = spec_axis_count(c.spec);
     row_index from = {0};
     for (int64_t t = 0; t < c.before.shape[ROPELAB_TOKEN]; t++) {
         from = source_row(&c.before, &call->q, (row_index){b, 0, t});
@@ -66,12 +64,7 @@ static bool judge_row(verify_case c, const ropelab_call *call, int64_t b, reason
     c.positions = (ropelab_positions){.values = positions[0], .axis_stride = MAX_TOKENS};
     c.before = batch_row(c.before, b);
     c.after = batch_row(c.after, b);
-    if (c.tables.cos) {
-        const int64_t bytes =
-            from.batch * c.tables.batch_stride * ropelab_dtype_size(c.tables.dtype);
-        c.tables.cos = (char *)c.tables.cos + bytes;
-        c.tables.sin = (char *)c.tables.sin + bytes;
-    }
+    c.tables = tables_from_batch(c.tables, from.batch);
     verify_outcome outcome;
     const verify_grade required = c.require_exact ? GRADE_EXACT : GRADE_STANDARD;
     return verify_judge(&c, &outcome, why) &&

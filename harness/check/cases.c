@@ -3,6 +3,7 @@
 #include "check/cases.h"
 
 #include "check/catalogue.h"
+#include "io/count.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -90,24 +91,24 @@ static void threads(scenario *s, int n) {
 static const struct {
     const char *name;
     void (*pin)(scenario *s, int n);
-    int cases;
+    int choices; /* of n, each tried in every variant */
 } families[] = {
-    {"width", width, (NARROW_WIDTHS + sizeof wide_heads / sizeof *wide_heads) * VARIANTS},
-    {"model", model, MODELS *VARIANTS},
-    {"storage", storage, STORAGES *VARIANTS},
-    {"slice", slice, 2 * (SLICES - 1) * VARIANTS},
-    {"positions", positions, POSITION_KINDS *VARIANTS},
-    {"values", values, 2 * VALUES_SPECIAL *VARIANTS},
-    {"tables", tables, 2 * (TABLE_KINDS - 1) * VARIANTS},
-    {"empty", empty, 2 * VARIANTS},
-    {"prefill", prefill, 8 * VARIANTS},
-    {"threads", threads, VARIANTS},
+    {"width", width, NARROW_WIDTHS + COUNT(wide_heads)},
+    {"model", model, MODELS},
+    {"storage", storage, STORAGES},
+    {"slice", slice, 2 * (SLICES - 1)},
+    {"positions", positions, POSITION_KINDS},
+    {"values", values, 2 * VALUES_SPECIAL},
+    {"tables", tables, 2 * (TABLE_KINDS - 1)},
+    {"empty", empty, 2},
+    {"prefill", prefill, 8},
+    {"threads", threads, 1},
 };
 
 bool library_case(int n, uint64_t seed, ropelab_dtype dtype, scenario *s) {
     *s = scenario_draw((seed << 16) + n, dtype);
-    for (size_t f = 0; f < sizeof families / sizeof *families; n -= families[f++].cases) {
-        if (n >= families[f].cases)
+    for (int f = 0; f < COUNT(families); n -= families[f++].choices * VARIANTS) {
+        if (n >= families[f].choices * VARIANTS)
             continue;
         snprintf(s->name, sizeof s->name, "%s-%d", families[f].name, n);
         s->in_place = n % 2;

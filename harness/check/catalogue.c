@@ -1,6 +1,7 @@
 #include "check/catalogue.h"
 
 #include "check/random.h"
+#include "io/count.h"
 
 #include <math.h>
 
@@ -40,7 +41,7 @@ static const struct {
      {.theta = 1e6, .schedule = {YARN(4)}, .axes = {ROPELAB_AXIS_BLOCKS, .count = 3}}},
     {"own-axes", {.theta = 1e4, .axes = {ROPELAB_AXIS_CUSTOM, .count = ROPELAB_MAX_AXES}}},
 };
-_Static_assert(sizeof models / sizeof *models == MODELS, "MODELS counts the catalogue");
+_Static_assert(COUNT(models) == MODELS, "MODELS counts the catalogue");
 
 const char *catalogue_name(int model) {
     return models[model].name;

@@ -1,6 +1,7 @@
 #include "check/check.h"
 
 #include "check/survey.h"
+#include "io/count.h"
 
 #include <string.h>
 
@@ -13,7 +14,7 @@ static const struct {
              {"equivalence", check_equivalence, false}, {"recipes", check_recipes, false},
              {"properties", check_properties, false},   {"attention", check_attention, false}};
 
-enum { PLUGINS = 0, PARTS = sizeof parts / sizeof *parts };
+enum { PLUGINS = 0, PARTS = COUNT(parts) };
 
 static const char *part_name(int index) {
     return parts[index].name;
@@ -25,7 +26,7 @@ static bool plugin_options_apply(const json_t *options, uint32_t selected, reaso
                                        "require", "precision", "timeout"};
     if (option_count(options, "plugin"))
         return has_bit(selected, PLUGINS) || refuse(why, "--only leaves out the plug-ins");
-    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
+    for (int i = 0; i < COUNT(keys); i++)
         if (option_value(options, keys[i]))
             return refuse(why, "%s applies to a plug-in: give --plugin",
                           option_spell(keys[i]).text);

@@ -2,6 +2,8 @@
  * tensors between inaccessible pages, so a write that jumps their guard elements is a crash. */
 #include "check/child.h"
 
+#include "io/count.h"
+
 #include <errno.h>
 #include <math.h>
 #include <omp.h>
@@ -93,7 +95,7 @@ static bool serve_one(int socket, const ropelab_plugin_info *plugin) {
 /* A crash must end the process and leave no core file, and prints must stay out of --json. */
 static void isolate(void) {
     const int fatal[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGINT, SIGTERM};
-    for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++)
+    for (int i = 0; i < COUNT(fatal); i++)
         signal(fatal[i], SIG_DFL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     prctl(PR_SET_PDEATHSIG, SIGKILL);

@@ -1,5 +1,7 @@
 #include "check/guest.h"
 
+#include "io/count.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -47,7 +49,7 @@ static bool add_widths(guest *g, const json_t *options, ropelab_pairing pairing,
     if (g->variant_count > before)
         return false;
     reason later;
-    for (size_t i = 0; i < sizeof usual_widths / sizeof *usual_widths; i++)
+    for (int i = 0; i < COUNT(usual_widths); i++)
         add_variant(g, options, usual_widths[i], pairing, g->variant_count == before,
                     i ? &later : why);
     return g->variant_count > before;

@@ -11,7 +11,7 @@
     {"precision", OPTION_TEXT, "DTYPE", "the type it works in, if narrower than its tensors'", 0}
 
 const option_row check_options[] = {
-    {"plugin", OPTION_TEXTS, "LIB.so", "test your kernel too; SPEC narrows its sweep to one model", 0},
+    {"plugin", OPTION_TEXTS, "LIB.so", "test your kernel too; may be repeated", 0},
     {"only", OPTION_WORDS, "PART,...", "kernels, equivalence, recipes, properties, attention, plugins", 0},
     {"form", OPTION_WORDS, "FORM,...", "only these forms of ours", 0},
     {"isa", OPTION_WORDS, "ISA,...", "only these ISAs", 0},

@@ -1,5 +1,6 @@
 #include "check/plugin.h"
 
+#include "io/implied.h"
 #include "oracle/oracle.h"
 #include "positions.h"
 
@@ -113,15 +114,11 @@ uint32_t plugin_description_features(const ropelab_spec *spec) {
                                    : flag_if(partial, ROPELAB_PLUGIN_PARTIAL));
 }
 
-static int axis_count(const ropelab_spec *spec) {
-    return spec->axes.kind == ROPELAB_ONE_AXIS ? 1 : spec->axes.count;
-}
-
 bool plugin_supports(const ropelab_plugin_info *plugin, const ropelab_spec *spec,
                      const ropelab_call *call) {
     const ropelab_tensor *tensors[] = {&call->q, &call->q_out, &call->k, &call->k_out};
     uint32_t needed = plugin_description_features(spec) |
-                      position_features(call, axis_count(spec)) |
+                      position_features(call, spec_axis_count(spec)) |
                       flag_if(call->k.data, ROPELAB_PLUGIN_Q_AND_K) |
                       flag_if(call->backward, ROPELAB_PLUGIN_BACKWARD);
     for (int i = 0; i < (call->k.data ? 4 : 2); i++) {

@@ -2,6 +2,7 @@
  * needs as few features as it can. Random cases then combine the features that a kernel has. */
 #include "check/catalogue.h"
 #include "check/guest.h"
+#include "io/count.h"
 
 #include <math.h>
 
@@ -44,7 +45,7 @@ static const scenario probes[] = {
     {"trailing-slice", USUAL, .slice = SLICE_TRAILING},
 };
 
-enum { WIDTH_PROBES = 2, PROBES = sizeof probes / sizeof *probes, MIXTURES = 24 };
+enum { WIDTH_PROBES = 2, PROBES = COUNT(probes), MIXTURES = 24 };
 
 static bool takes(const guest *g, uint32_t feature) {
     return (g->takes.features & feature) != 0;
@@ -59,7 +60,6 @@ static scenario model_probe(int model) {
 }
 
 static position_kind positions_taken(const guest *g, position_kind wanted) {
-
     if (wanted == AT_REAL && !takes(g, ROPELAB_PLUGIN_REAL_POSITIONS))
         wanted = AT_SCATTERED;
     if ((wanted == AT_PACKED || wanted == AT_SCATTERED) && !takes(g, ROPELAB_PLUGIN_ANY_ORDER))

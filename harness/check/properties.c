@@ -2,6 +2,7 @@
  * as a share of the bound that follows from the exact one. */
 #include "check/rows.h"
 #include "check/survey.h"
+#include "io/count.h"
 #include "oracle/bound.h"
 
 enum { HEAD_DIM = 80, PAIRS = HEAD_DIM / 2, TOKENS = 24 };
@@ -171,7 +172,7 @@ bool check_properties(survey *sv, reason *why) {
         far.reach = ROPELAB_MAX_POSITION;
         experiment e = {.sv = sv};
         ok = trial_create(&e.near, &near, NULL, why) && trial_create(&e.far, &far, NULL, why);
-        for (size_t i = 0; ok && i < sizeof properties / sizeof *properties; i++)
+        for (int i = 0; ok && i < COUNT(properties); i++)
             test_property(sv, &e, &properties[i]);
         trial_destroy(&e.near);
         trial_destroy(&e.far);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <sys/param.h>
 
 typedef enum {
     DENSE,
@@ -51,7 +52,7 @@ static int64_t other_width(const guest *g, const scenario *s, bool principal) {
             continue;
         if (principal)
             return v->head_dim;
-        narrowest = v->head_dim < narrowest ? v->head_dim : narrowest;
+        narrowest = MIN(narrowest, v->head_dim);
     }
     return narrowest;
 }

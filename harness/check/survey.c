@@ -98,13 +98,6 @@ bool survey_apply(const survey *sv, ropelab_call call, implementation which, rea
     return succeeded(sv->ours->apply(&call), why);
 }
 
-json_t *survey_finding(survey *sv, const char *subject, const char *fault, const char *what) {
-    json_t *finding = json_pack("{s:o, s:[s], s:[o]}", "subject", json_from_bytes(subject),
-                                "faults", fault, "what", json_from_bytes(what));
-    result_add(sv->result, "findings", finding);
-    return finding;
-}
-
 void finding_set_replay(json_t *finding, json_t *options) {
     char *arguments = options_command_line(options);
     if (arguments)
@@ -119,7 +112,9 @@ void survey_blame(survey *sv, const char *part, const implementation *which, con
     const char *isa = which && which->form != ROPELAB_BLAS ? ropelab_isa_name(which->isa) : NULL;
     reason subject;
     reason_format(&subject, "%s%s%s", form ? form : part, isa ? " on " : "", isa ? isa : "");
-    json_t *finding = survey_finding(sv, subject.text, fault, what);
+    json_t *finding = json_pack("{s:o, s:[s], s:[o]}", "subject", json_from_bytes(subject.text),
+                                "faults", fault, "what", json_from_bytes(what));
+    result_add(sv->result, "findings", finding);
     json_object_set_new(finding, "inputs", json_string(scenario_text(s, true).text));
     finding_set_replay(finding,
                        json_pack("{s:s, s:s*, s:s*, s:s, s:s*, s:I}", "only", part, "form", form,

@@ -55,10 +55,7 @@ bool survey_takes_case(survey *sv, const char *name);
 /* Makes the call with that implementation. A refusal's message goes to `why`. */
 bool survey_apply(const survey *sv, ropelab_call call, implementation which, reason *why);
 
-/* Adds a finding about `subject`, and returns it, borrowed. */
-json_t *survey_finding(survey *sv, const char *subject, const char *fault, const char *what);
-
-/* The same for one of ours, with the command that replays it. `which` may be NULL. */
+/* Adds a finding about one of ours, with the command that replays it. `which` may be NULL. */
 void survey_blame(survey *sv, const char *part, const implementation *which, const scenario *s,
                   const char *fault, const char *what);
 

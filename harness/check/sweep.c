@@ -1,6 +1,7 @@
 /* Runs a guest through every case, and only then explains its failures, which takes more calls. */
 #include "check/child.h"
 #include "check/guest.h"
+#include "io/count.h"
 #include "io/json.h"
 
 #include <stdlib.h>
@@ -191,7 +192,7 @@ static uint32_t features_stated(const json_t *options) {
                  {"row_positions", true, ROPELAB_PLUGIN_ROW_POSITIONS | ROPELAB_PLUGIN_ANY_ORDER},
                  {"real_positions", false, ROPELAB_PLUGIN_REAL_POSITIONS}};
     uint32_t features = 0;
-    for (size_t i = 0; i < sizeof flags / sizeof *flags; i++)
+    for (int i = 0; i < COUNT(flags); i++)
         if (option_value(options, flags[i].key) ? option_flag(options, flags[i].key)
                                                 : flags[i].by_default)
             features |= flags[i].features;

@@ -1,6 +1,8 @@
 #include "check/trial.h"
 
 #include "check/catalogue.h"
+#include "io/count.h"
+#include "io/implied.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -134,7 +136,7 @@ void trial_destroy(trial *t) {
     void *blocks[] = {t->buffer,        t->pristine,      t->owned.positions, t->owned.row_offsets,
                       t->owned.lists,   t->owned.of_pair, t->owned.tables,    t->owned.scratch,
                       t->owned.prepared};
-    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
+    for (int i = 0; i < COUNT(blocks); i++)
         free(blocks[i]);
     ropelab_plan_destroy(t->owned.plan);
     ladder_destroy(&t->rungs);
@@ -157,9 +159,8 @@ bool trial_prepare(trial *t, ropelab_tables *tables, reason *why) {
     char *memory = t->owned.prepared = malloc(2 * bytes);
     if (!memory)
         return refuse(why, "out of memory");
-    *tables = (ropelab_tables){.cos = memory,
-                               .sin = memory + bytes,
-                               .dtype = s->dtype == ROPELAB_F64 ? ROPELAB_F64 : ROPELAB_F32};
+    *tables =
+        (ropelab_tables){.cos = memory, .sin = memory + bytes, .dtype = working_dtype(s->dtype)};
     const int64_t batches = s->positions == AT_RUN && s->batches ? 1 : s->batches;
     return succeeded(ropelab_prepare(t->call.plan, &t->call.positions, batches, s->tokens,
                                      ROPELAB_EXACT, tables),

@@ -13,8 +13,8 @@ typedef struct {
     ladder rungs;
     ropelab_call call;        /* on `buffer`; its positions are offsets where they can be */
     ropelab_positions listed; /* the same positions, dense [axes][batch][token] */
-    char *buffer,
-        *pristine; /* before a run they are equal, and outputs apart from inputs are NaN */
+    /* Before a run they are equal, and outputs apart from inputs are NaN. */
+    char *buffer, *pristine;
     int64_t elements;
     size_t bytes;
     struct {

@@ -1,8 +1,10 @@
 #include "cli/frame.h"
+#include "io/array.h"
 #include "io/output.h"
 #include "io/result.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* CMake defines COMMAND_LIST from the names of the files in commands/. */
@@ -12,6 +14,33 @@ COMMAND_LIST
 #define COMMAND(name) &name##_command,
 const command *const commands[] = {COMMAND_LIST NULL};
 
+static bool spares(const char *path, const char *argument, reason *why) {
+    const char *tensor;
+    char *file = reference_split(argument, &tensor, why);
+    const bool spared =
+        file && (!output_replaces(path, file) ||
+                 refuse(why, "--save would replace %s, which the command uses", file));
+    free(file);
+    return spared;
+}
+
+/* Any operand may name a file, and so may any option's text. */
+static bool spares_arguments(const char *path, const invocation *in, reason *why) {
+    for (int i = 0; i < in->operand_count; i++)
+        if (!spares(path, in->operands[i], why))
+            return false;
+    const char *key;
+    json_t *value;
+    json_object_foreach (in->options, key, value) {
+        for (size_t i = 0; strcmp(key, "save") != 0 && i < option_count(in->options, key); i++) {
+            const char *text = json_string_value(option_item(in->options, key, i));
+            if (text && !spares(path, text, why))
+                return false;
+        }
+    }
+    return true;
+}
+
 /* The file is opened first, so that a bad path does not cost a long run. */
 static json_t *run_and_save(const command *c, const invocation *in, exit_status *status,
                             reason *why) {
@@ -19,7 +48,7 @@ static json_t *run_and_save(const command *c, const invocation *in, exit_status 
     output file;
     if (!path)
         return c->run(in, status, why);
-    if (!output_open(&file, path, why))
+    if (!spares_arguments(path, in, why) || !output_open(&file, path, why))
         return NULL;
     json_object_del(in->options, "save");
     json_t *result = c->run(in, status, why);

@@ -31,6 +31,10 @@ int64_t array_count(const array *a) {
     return count;
 }
 
+int64_t array_bytes(const array *a) {
+    return array_count(a) * array_type_size(a->type);
+}
+
 bool array_same_shape(const array *a, const array *b) {
     return a->rank == b->rank && !memcmp(a->shape, b->shape, a->rank * sizeof *a->shape);
 }

@@ -41,6 +41,7 @@ typedef struct {
 const char *array_type_name(array_type type);
 int array_type_size(array_type type);
 int64_t array_count(const array *a);
+int64_t array_bytes(const array *a); /* of its elements */
 bool array_same_shape(const array *a, const array *b);
 void array_set_dense_strides(array *a); /* for its shape, in C order */
 bool array_is_dense(const array *a);
@@ -65,6 +66,9 @@ void array_close(array *a);
 /* ---- From files. On failure the array is left zeroed. ---- */
 
 extern const option_row raw_options[]; /* --shape and --dtype */
+
+/* The FILE of FILE[:NAME], which the caller frees. *name is NULL if there is none. */
+char *reference_split(const char *reference, const char **name, reason *why);
 
 /* Maps FILE.npy, FILE.npz[:NAME] or FILE.safetensors[:NAME]. Any other file is a raw dump,
  * described by the raw_options in `options`, which may be NULL. */

@@ -1,4 +1,5 @@
 /* From FILE[:NAME] to the format that reads it. */
+#include "io/count.h"
 #include "io/formats.h"
 
 #include <stdlib.h>
@@ -18,7 +19,7 @@ file_format format_by_suffix(const char *path) {
     } formats[] = {
         {".npy", FORMAT_NPY},  {".npz", FORMAT_NPZ},   {".safetensors", FORMAT_SAFETENSORS},
         {".pt", FORMAT_TORCH}, {".pth", FORMAT_TORCH}, {".ckpt", FORMAT_TORCH}};
-    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++)
+    for (int i = 0; i < COUNT(formats); i++)
         if (file_has_suffix(path, formats[i].suffix))
             return formats[i].format;
     return FORMAT_RAW;

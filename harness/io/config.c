@@ -1,6 +1,7 @@
 /* Finding the model and the layer in a config. */
 #include "io/config.h"
 
+#include "io/count.h"
 #include "io/json.h"
 
 #include <inttypes.h>
@@ -17,7 +18,7 @@ static const json_t *language_model(const json_t *config, const char **type) {
     static const char *const nests[] = {"text_config", "llm_config", "language_config",
                                         "thinker_config"};
     *type = option_text(config, "model_type", *type);
-    for (size_t i = 0; i < sizeof nests / sizeof *nests; i++)
+    for (int i = 0; i < COUNT(nests); i++)
         if (json_is_object(json_object_get(config, nests[i])))
             return language_model(json_object_get(config, nests[i]), type);
     return config;

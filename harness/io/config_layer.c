@@ -1,6 +1,7 @@
 /* From the keys of one kind of layer to options. */
 #include "io/config.h"
 
+#include "io/count.h"
 #include "io/json.h"
 
 #include <math.h>
@@ -122,7 +123,7 @@ static void read_schedule(reader *r, ropelab_schedule_kind kind) {
     json_object_set_new(r->options, "schedule", json_string(ropelab_schedule_name(kind)));
     read_lengths(r, kind);
     read_gain(r, kind);
-    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
+    for (int i = 0; i < COUNT(numbers); i++)
         if (inner(r, numbers[i]) != 0)
             set(r, numbers[i], inner(r, numbers[i]));
     set_list(r, "short_factor", option_value(dictionary, "short_factor"), false);

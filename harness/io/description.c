@@ -1,3 +1,4 @@
+#include "io/implied.h"
 #include "io/json.h"
 #include "io/spec.h"
 
@@ -83,7 +84,7 @@ bool description_for_head(description *d, const json_t *options, const descripti
 }
 
 bool description_follow(description *d, const position_set *positions, reason *why) {
-    const int axes = d->spec.axes.kind == ROPELAB_ONE_AXIS ? 1 : d->spec.axes.count;
+    const int axes = spec_axis_count(&d->spec);
     if (d->has_ladder && positions->axes != 1 && positions->axes != axes)
         return refuse(why, "the positions have %d axes, but the description has %d%s",
                       positions->axes, axes, axes == 1 ? "; give --axes or --mrope-section" : "");

@@ -1,4 +1,5 @@
 /* A resolved description as JSON, as words and as a command line. */
+#include "io/count.h"
 #include "io/json.h"
 #include "io/spec.h"
 
@@ -28,7 +29,7 @@ static json_t *reproducing_options(const description *d) {
     else if (d->positions.axes)
         json_object_set_new(options, "offset", json_from_double(d->positions.at.offset));
     static const char *const rest[] = {"cos", "sin", "table_width", "backward"};
-    for (size_t i = 0; i < sizeof rest / sizeof *rest; i++)
+    for (int i = 0; i < COUNT(rest); i++)
         copy_setting(options, d, rest[i]);
     return options;
 }

@@ -57,7 +57,4 @@ typedef enum { FORMAT_RAW, FORMAT_NPY, FORMAT_NPZ, FORMAT_SAFETENSORS, FORMAT_TO
 
 file_format format_by_suffix(const char *path);
 
-/* The FILE of FILE[:NAME], which the caller frees. *name is NULL if there is none. */
-char *reference_split(const char *reference, const char **name, reason *why);
-
 #endif

@@ -1,5 +1,7 @@
 #include "io/json.h"
 
+#include "io/count.h"
+
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -16,7 +18,7 @@ static size_t string_end(const char *text, size_t size, size_t start) {
 
 static void blank_python_constant(char *text, size_t size) {
     static const char *const constants[] = {"NaN", "Infinity", "-Infinity"};
-    for (size_t i = 0; i < sizeof constants / sizeof *constants; i++) {
+    for (int i = 0; i < COUNT(constants); i++) {
         const size_t length = strlen(constants[i]);
         if (length <= size && !memcmp(text, constants[i], length)) {
             memset(text, ' ', length);

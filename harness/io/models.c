@@ -1,6 +1,8 @@
 /* tests/peers/agree_models.py runs every row of these tables against transformers. */
 #include "io/models.h"
 
+#include "io/count.h"
+
 #include <string.h>
 
 #define HALF ROPELAB_HALF
@@ -152,14 +154,14 @@ static bool names(const char *type, const char *family) {
 }
 
 const model *model_find(const char *type) {
-    for (size_t i = 0; i < sizeof models / sizeof *models; i++)
+    for (int i = 0; i < COUNT(models); i++)
         if (names(type, models[i].type))
             return &models[i];
     return NULL;
 }
 
 bool model_lacks_rope(const char *type) {
-    for (size_t i = 0; i < sizeof without_rope / sizeof *without_rope; i++)
+    for (int i = 0; i < COUNT(without_rope); i++)
         if (names(type, without_rope[i]))
             return true;
     return false;

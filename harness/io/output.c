@@ -32,6 +32,12 @@ void output_remove_unfinished(void) {
     }
 }
 
+bool output_replaces(const char *path, const char *file) {
+    struct stat a, b;
+    return !stat(path, &a) && !stat(file, &b) && S_ISREG(a.st_mode) && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
 /* The name does not include the target's, which may be as long as a name can be. */
 static bool open_temporary(output *out) {
     const char *slash = strrchr(out->target, '/');

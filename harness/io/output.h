@@ -11,6 +11,9 @@ typedef struct {
     char *target, *temporary, *buffer;
 } output;
 
+/* Would an output to `path` replace `file`, under any of its names? */
+bool output_replaces(const char *path, const char *file);
+
 /* Starts a file beside `path`. A device or a pipe is written directly. */
 bool output_open(output *out, const char *path, reason *why);
 

@@ -1,4 +1,5 @@
 /* Result files on disk. What passes validation can be read without further checks. */
+#include "io/count.h"
 #include "io/json.h"
 #include "io/output.h"
 #include "io/result.h"
@@ -104,14 +105,14 @@ static bool check_key(const json_t *row, const char *key, value_kind kind, reaso
            refuse(why, "\"%s\" must be %s", key, expected[kind]);
 }
 
-static bool check_row(const json_t *row, size_t section, reason *why) {
+static bool check_row(const json_t *row, int section, reason *why) {
     bool not_run = is_word(json_object_get(row, "verdict"), "not-run");
-    for (size_t i = 0; i < 4 && sections[section].required[i]; i++) {
+    for (int i = 0; i < COUNT(sections->required) && sections[section].required[i]; i++) {
         const char *key = sections[section].required[i];
         if (is_absent(json_object_get(row, key)) && !(not_run && strcmp(key, "seconds") == 0))
             return refuse(why, "\"%s\" is missing", key);
     }
-    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
+    for (int i = 0; i < COUNT(kinds); i++)
         if (!check_key(row, kinds[i].key, kinds[i].kind, why))
             return false;
     return check_key(row, "error", sections[section].errors, why) &&
@@ -128,7 +129,7 @@ bool result_validate(const json_t *result, reason *why) {
         return refuse(why,
                       "its format is version %.0f, and ropelab %s reads version %d; upgrade it",
                       json_number_value(version), ropelab_version(), RESULT_VERSION);
-    for (size_t section = 0; section < sizeof sections / sizeof *sections; section++) {
+    for (int section = 0; section < COUNT(sections); section++) {
         const char *name = sections[section].name;
         const json_t *rows = json_object_get(result, name);
         if (!is_absent(rows) && !json_is_array(rows))

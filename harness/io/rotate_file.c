@@ -6,7 +6,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct {
     const json_t *options;
@@ -24,11 +23,6 @@ static bool prepare_call(job *j, reason *why) {
     if (!option_value(j->options, "threads"))
         j->call.threads = 2; /* one writes while the other rotates */
     return done;
-}
-
-static bool same_file(const char *a, const char *b) {
-    struct stat x, y;
-    return !stat(a, &x) && !stat(b, &y) && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
 }
 
 /* The output holds one tensor, so it may not replace a file of several. */
@@ -63,7 +57,8 @@ static bool write_safetensors_header(const job *j, FILE *out, reason *why) {
     const char *own = j->input.name + strlen(j->input_path);
     named.name = j->output_name ? j->output_name : *own ? own + 1 : "x";
     safetensors old = {0};
-    if (same_file(j->input_path, j->output_path) && !safetensors_open(&old, j->input_path, why))
+    if (output_replaces(j->output_path, j->input_path) &&
+        !safetensors_open(&old, j->input_path, why))
         return false;
     const bool done = safetensors_write_header(out, &named, 1, old.metadata, why);
     safetensors_close(&old);
@@ -74,8 +69,8 @@ static bool write_output(const job *j, reason *why) {
     output out;
     if (!output_open(&out, j->output_path, why))
         return false;
-    if (!same_file(j->input_path, j->output_path))
-        output_reserve(&out, array_count(&j->input) * array_type_size(j->input.type));
+    if (!output_replaces(j->output_path, j->input_path))
+        output_reserve(&out, array_bytes(&j->input));
     const bool npy = format_by_suffix(j->output_path) == FORMAT_NPY;
     if (npy)
         npy_write_header(out.stream, &j->input);

@@ -1,5 +1,6 @@
 #include "io/rotate_stream.h"
 
+#include "io/implied.h"
 #include "positions.h"
 
 #include <errno.h>
@@ -8,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 
 enum {
     BLOCK_BYTES = 256 << 10, /* a block stays in L2 between the kernel and the write */
@@ -26,10 +28,6 @@ typedef struct {
     int64_t total, row_bytes;
     size_t output_bytes, scratch_bytes; /* a thread's scratch holds a block, then its positions */
 } blocks;
-
-static int64_t smaller(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
 
 static size_t whole_lines(size_t bytes) {
     return (bytes + 63) / 64 * 64;
@@ -52,7 +50,7 @@ static void choose_blocks(blocks *b) {
     int64_t room = (BLOCK_BYTES + b->row_bytes - 1) / b->row_bytes, rows = 1;
     for (int place = ROW_AXES - 1; place >= 0; place--) {
         const int axis = b->order[place];
-        b->step[axis] = smaller(room, b->output.shape[axis]);
+        b->step[axis] = MIN(room, b->output.shape[axis]);
         b->count[axis] = (b->output.shape[axis] + b->step[axis] - 1) / b->step[axis];
         b->total *= b->count[axis];
         room /= b->step[axis];
@@ -77,10 +75,6 @@ static ropelab_positions block_positions(const blocks *b, const int64_t *first,
                                .axis_stride = b->position_axes > 1 ? batches * tokens : 0};
 }
 
-static void *advanced(void *data, ropelab_dtype dtype, int64_t elements) {
-    return (char *)data + elements * ropelab_dtype_size(dtype);
-}
-
 /* *at is the block's place in the output, in bytes. */
 static ropelab_call block_call(const blocks *b, int64_t index, char *scratch, int64_t *at) {
     ropelab_call call = *b->whole;
@@ -88,23 +82,20 @@ static ropelab_call block_call(const blocks *b, int64_t index, char *scratch, in
     call.q = b->input;
     call.q_out = b->output;
     call.q_out.data = scratch;
+    const int size = ropelab_dtype_size(call.q.dtype);
     int64_t first[ROW_AXES] = {0};
     *at = 0;
     for (int place = ROW_AXES - 1; place >= 0; place--) {
         const int axis = b->order[place];
         first[axis] = index % b->count[axis] * b->step[axis];
         index /= b->count[axis];
-        *at += first[axis] * b->output.stride[axis] * ropelab_dtype_size(call.q.dtype);
-        call.q.data = advanced(call.q.data, call.q.dtype, first[axis] * call.q.stride[axis]);
+        *at += first[axis] * b->output.stride[axis] * size;
+        call.q.data = (char *)call.q.data + first[axis] * call.q.stride[axis] * size;
         call.q.shape[axis] = call.q_out.shape[axis] =
-            smaller(b->step[axis], call.q.shape[axis] - first[axis]);
+            MIN(b->step[axis], call.q.shape[axis] - first[axis]);
     }
     call.positions = block_positions(b, first, call.q.shape, (double *)(scratch + b->output_bytes));
-    if (call.tables.cos) {
-        const int64_t skipped = first[ROPELAB_BATCH] * call.tables.batch_stride;
-        call.tables.cos = advanced(call.tables.cos, call.tables.dtype, skipped);
-        call.tables.sin = advanced(call.tables.sin, call.tables.dtype, skipped);
-    }
+    call.tables = tables_from_batch(call.tables, first[ROPELAB_BATCH]);
     return call;
 }
 
@@ -158,9 +149,8 @@ bool rotate_stream(FILE *out, const array *input, const description *d, const ro
     if (!layout_view(&d->layout, &dense, &b.output, why))
         return false;
     choose_blocks(&b);
-    const int64_t useful = smaller(omp_get_max_threads(), 1 + b.total / BLOCKS_PER_THREAD);
-    const int threads =
-        call->threads > 1 && ftello(out) >= 0 ? (int)smaller(call->threads, useful) : 1;
+    const int64_t useful = MIN(omp_get_max_threads(), 1 + b.total / BLOCKS_PER_THREAD);
+    const int threads = call->threads > 1 && ftello(out) >= 0 ? (int)MIN(call->threads, useful) : 1;
     char *scratch = aligned_alloc(64, threads * b.scratch_bytes);
     const bool done = scratch ? write_blocks(out, &b, input, scratch, threads, rotate, why)
                               : refuse(why, "out of memory");

@@ -123,7 +123,7 @@ bool safetensors_write_header(FILE *out, const array arrays[], size_t count, jso
             if (array_type_size(a->type) != width)
                 continue;
             const int64_t begin = end;
-            end += array_count(a) * width;
+            end += array_bytes(a);
             json_object_set_new(header, a->name, entry_json(a, begin, end));
         }
     const bool named = json_object_size(header) == count + (metadata != NULL);

@@ -1,6 +1,8 @@
 /* Between options and a ropelab_spec, in both directions. */
 #include "io/spec.h"
 
+#include "io/count.h"
+#include "io/implied.h"
 #include "io/json.h"
 
 #include <inttypes.h>
@@ -23,7 +25,7 @@ enum {
 typedef struct {
     const char *key;
     size_t offset;
-    enum { REAL, COUNT, SWITCH, PER_PAIR } type;
+    enum { REAL, WHOLE, SWITCH, PER_PAIR } type;
     unsigned used_by, needed_by;
 } parameter;
 
@@ -41,7 +43,7 @@ static const parameter parameters[] = {
     {FIELD(high_freq_factor), REAL, LLAMA3, LLAMA3},
     {FIELD(short_factor), PER_PAIR, LONGROPE, LONGROPE},
     {FIELD(long_factor), PER_PAIR, LONGROPE, LONGROPE},
-    {FIELD(moving_pairs), COUNT, PROPORTIONAL, PROPORTIONAL},
+    {FIELD(moving_pairs), WHOLE, PROPORTIONAL, PROPORTIONAL},
     {FIELD(frequencies), PER_PAIR, CUSTOM, CUSTOM},
     {0},
 };
@@ -80,7 +82,7 @@ bool settings_override(json_t *settings, const json_t *options, reason *why) {
 bool options_have_ladder(const json_t *options) {
     static const char *const keys[] = {"config",      "theta", "schedule",
                                        "frequencies", "gain",  "clockwise"};
-    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
+    for (int i = 0; i < COUNT(keys); i++)
         if (given(options, keys[i]))
             return true;
     return axes_given(options);
@@ -136,7 +138,7 @@ static bool read_parameter(description *d, const parameter *p, const array *freq
     switch (p->type) {
     case REAL:
         return read_positive(d->settings, p->key, field, why);
-    case COUNT:
+    case WHOLE:
         *(int64_t *)field = option_integer(d->settings, p->key, 0);
         return true;
     case SWITCH:
@@ -190,7 +192,7 @@ static json_t *parameter_json(const parameter *p, const ropelab_schedule *schedu
     switch (p->type) {
     case REAL:
         return *(const double *)field != 0 ? json_from_double(*(const double *)field) : NULL;
-    case COUNT:
+    case WHOLE:
         return json_integer(*(const int64_t *)field);
     case SWITCH:
         return *(const bool *)field ? json_true() : NULL;
@@ -202,7 +204,7 @@ static json_t *parameter_json(const parameter *p, const ropelab_schedule *schedu
 /* jansson sets no key for a value of NULL. */
 json_t *spec_options(const ropelab_spec *spec) {
     const ropelab_schedule_kind kind = spec->schedule.kind;
-    const int64_t width = spec->rotary_dim ? spec->rotary_dim : spec->head_dim - spec->rotary_start;
+    const int64_t width = spec_rotary_width(spec);
     json_t *options = json_pack("{s:s*, s:o*, s:I, s:o*, s:o*, s:o*, s:s*}", "pairing",
                                 ropelab_pairing_name(spec->pairing), "theta",
                                 kind == ROPELAB_CUSTOM ? NULL : json_from_double(spec->theta),

@@ -58,10 +58,6 @@ bool array_add_axis(array *a, double length, reason *why) {
     return true;
 }
 
-static int64_t array_bytes(const array *a) {
-    return array_count(a) * array_type_size(a->type);
-}
-
 bool array_check_bytes(const array *a, int64_t bytes, reason *why) {
     return bytes == array_bytes(a) ||
            refuse(why, "%s%s: %s %s takes %" PRId64 " bytes, but there are %" PRId64, a->name,

@@ -1,4 +1,5 @@
 /* Options whose value is one of a few words. */
+#include "io/count.h"
 #include "io/options.h"
 
 #include <string.h>
@@ -30,7 +31,7 @@ static const char *usual_spelling(const vocabulary *words, const char *word) {
         {&dtype_words, "float16", "f16"},
         {&dtype_words, "bfloat16", "bf16"},
     };
-    for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++)
+    for (int i = 0; i < COUNT(spellings); i++)
         if (spellings[i].words == words && !strcmp(spellings[i].other, word))
             return spellings[i].usual;
     return word;

@@ -1,4 +1,5 @@
 /* The schedules in MPFR: a deliberate second copy of the library's. */
+#include "io/implied.h"
 #include "oracle/oracle.h"
 
 #include <math.h>
@@ -231,10 +232,10 @@ static bool fill(const ropelab_spec *spec, ladder *out, reason *why) {
 
 bool ladder_create(const ropelab_spec *spec, ladder *out, reason *why) {
     *out = (ladder){0};
-    const int64_t width = spec->rotary_dim ? spec->rotary_dim : spec->head_dim - spec->rotary_start;
+    const int64_t width = spec_rotary_width(spec);
     if (width < 2 || width > ROPELAB_MAX_HEAD_DIM || width % 2)
         return refuse(why, "the rotated width must be even, from 2 to 2^24");
-    const int axes = spec->axes.kind == ROPELAB_ONE_AXIS ? 1 : spec->axes.count;
+    const int axes = spec_axis_count(spec);
     if (axes < 1 || axes > ROPELAB_MAX_AXES)
         return refuse(why, "there must be 1 to %d position axes", ROPELAB_MAX_AXES);
     const int64_t pairs = width / 2;

@@ -1,5 +1,6 @@
 #include "oracle/standard_bound.h"
 
+#include "io/implied.h"
 #include "oracle/bound.h"
 
 #define U 0x1p-24
@@ -52,7 +53,7 @@ double standard_drift(const ropelab_spec *spec, int64_t pair, double frequency) 
     if (w == 0)
         return 0;
     const ropelab_schedule *s = &spec->schedule;
-    const int64_t width = spec->rotary_dim ? spec->rotary_dim : spec->head_dim - spec->rotary_start;
+    const int64_t width = spec_rotary_width(spec);
     const double exponent = 2 * (double)pair / (double)width, log_w = fabs(log(w));
 
     /* The worse of a direct power and a recurrence down the ladder. */

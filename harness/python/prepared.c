@@ -2,6 +2,7 @@
 #include "python/rotate.h"
 
 #include "io/implementation.h"
+#include "io/implied.h"
 
 #include <pthread.h>
 
@@ -97,7 +98,7 @@ static PyObject *angles_new(PyObject *maker, rope *r, const array *x, const arra
     const int64_t batches =
         positions && positions->rank > 1 ? positions->shape[positions->rank - 2] : 1;
     const int64_t tokens = call.q.shape[ROPELAB_TOKEN], pairs = r->described.spec.rotary_dim / 2;
-    const ropelab_dtype dtype = call.q.dtype == ROPELAB_F64 ? ROPELAB_F64 : ROPELAB_F32;
+    const ropelab_dtype dtype = working_dtype(call.q.dtype);
     const double bytes =
         (double)batches * (double)tokens * (double)pairs * ropelab_dtype_size(dtype);
     angles *a = bytes < 0x1p50 ? malloc(sizeof *a + 2 * (size_t)bytes) : NULL;

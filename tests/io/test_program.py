@@ -68,6 +68,18 @@ def test_save_writes_the_json_beside_the_text(cli):
     assert json.loads((cli.folder / "list.json").read_text()) == saved
 
 
+@pytest.mark.parametrize("victim", ["dump.safetensors", "link", "positions.npy"])
+def test_save_spares_the_inputs(cli, victim):
+    save_safetensors(cli.folder / "dump.safetensors", q=X)
+    np.save(cli.folder / "positions.npy", np.arange(len(X)))
+    (cli.folder / "link").symlink_to("dump.safetensors")
+    before = (cli.folder / victim).read_bytes()
+    command = "apply", "dump.safetensors:q", "-o", "y.npy", "--positions", "positions.npy", *HALF
+    assert "would replace" in cli.refusal(*command, "--save", victim)
+    assert (cli.folder / victim).read_bytes() == before
+    cli(*command, "--save", "answer.json")
+
+
 def test_names_stay_text(cli):
     name = "a'\"`%s<\udcff.npy"
     np.save(cli.folder / name, X)

@@ -19,10 +19,9 @@ static json_t *run(const invocation *in, exit_status *status, reason *why) {
 
 const command bench_command = {
     .name = "bench",
-    .summary = "Times implementations and plug-ins beside memcpy",
+    .summary = "Time implementations and plug-ins beside memcpy",
     .example = "ropelab bench --form fused --dtype f32,bf16 --shape decode,prefill-512\n"
                "ropelab bench --plugin ./my_rope.so --form plugin --shape 1x32+8x700x96 --json",
-    .operands = "",
     .tables = {bench_options},
     .run = run,
     .print = bench_print,

@@ -11,7 +11,7 @@ static json_t *run(const invocation *in, exit_status *status, reason *why) {
 
 const command compare_command = {
     .name = "compare",
-    .summary = "How do two implementations' outputs differ, and which is wrong?",
+    .summary = "Show how two implementations' outputs differ, and which is wrong",
     .example =
         "ropelab compare mine.npy theirs.npy --layout bhtd --offset 4096\n"
         "ropelab compare mine.npy theirs.npy --input q.npy --layout bhtd --config config.json",

@@ -10,7 +10,7 @@ static json_t *run(const invocation *in, exit_status *status, reason *why) {
 
 const command verify_command = {
     .name = "verify",
-    .summary = "Is AFTER the RoPE of BEFORE? If not, why not?",
+    .summary = "Judge whether one tensor is the RoPE of another, and if not, why not",
     .example =
         "ropelab verify q.npy q_rotated.npy --layout bhtd --pairing half --theta 500000\n"
         "ropelab verify io.npz:q io.npz:out --layout bthd --config config.json --offset 4096\n"
