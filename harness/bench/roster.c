@@ -1,6 +1,6 @@
 #include "bench/roster.h"
 
-#include "check/plugin.h"
+#include "check/child.h"
 #include "io/json.h"
 #include "io/options.h"
 
@@ -9,6 +9,14 @@
 
 const char *plugin_path(const json_t *options, size_t index) {
     return json_string_value(option_item(options, "plugin", index));
+}
+
+/* Loading runs the plug-in's code, so a child tries it first. */
+static const ropelab_plugin_info *load_safely(const char *path, reason *why) {
+    child scout = {.path = path, .timeout = DEFAULT_TIMEOUT};
+    const bool loads = child_start(&scout, why);
+    child_stop(&scout);
+    return loads ? plugin_load(path, why) : NULL;
 }
 
 /* Two builds of one kernel have one name, so their paths label them. */
@@ -32,7 +40,7 @@ bool roster_open(roster *r, const json_t *options, reason *why) {
         return false;
     const size_t count = option_count(options, "plugin");
     for (size_t i = 0; i < count; i++) {
-        r->plugins[i] = plugin_load(plugin_path(options, i), why);
+        r->plugins[i] = load_safely(plugin_path(options, i), why);
         if (!r->plugins[i])
             return false;
     }

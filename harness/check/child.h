@@ -7,6 +7,8 @@
 
 #include <sys/types.h>
 
+enum { DEFAULT_TIMEOUT = 10 };
+
 typedef struct {
     const char *path;
     double timeout; /* seconds for loading, and for each call */

@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* The first few failures are explained, and the first of each of five kinds besides wrong values. */
-enum { MAX_EXPLAINED = 6, OTHER_KINDS = 5, DEFAULT_TIMEOUT = 10, MAX_TIMEOUT = 86400 };
+enum { MAX_EXPLAINED = 6, OTHER_KINDS = 5, MAX_TIMEOUT = 86400 };
 
 typedef struct {
     survey *sv;

@@ -2,7 +2,7 @@ if(NOT ROPELAB_BENCH)
   return()
 endif()
 
-foreach(fault SOUND WRITES_NOTHING WRONG_WHEN_LARGE CRASHES)
+foreach(fault SOUND WRITES_NOTHING WRONG_WHEN_LARGE CRASHES CRASHES_ON_LOAD)
   string(TOLOWER bench_${fault} target)
   add_library(${target} MODULE faulty_plugin.c)
   target_compile_definitions(${target} PRIVATE FAULT=${fault})

@@ -4,7 +4,18 @@
 #include <math.h>
 #include <signal.h>
 
-static const enum { SOUND, WRITES_NOTHING, WRONG_WHEN_LARGE, CRASHES } fault = FAULT;
+static const enum {
+    SOUND,
+    WRITES_NOTHING,
+    WRONG_WHEN_LARGE,
+    CRASHES,
+    CRASHES_ON_LOAD
+} fault = FAULT;
+
+__attribute__((constructor)) static void load(void) {
+    if (fault == CRASHES_ON_LOAD)
+        raise(SIGILL);
+}
 
 static float *row_of(const ropelab_plugin_tensor *x, int64_t b, int64_t h, int64_t t) {
     return (float *)x->data + b * x->stride[0] + h * x->stride[1] + t * x->stride[2];

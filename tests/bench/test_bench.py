@@ -119,6 +119,10 @@ def test_a_faulty_plugin_is_not_timed(cli, fault):
         assert "does not earn the grade" in cli(*call, status=1).stdout
 
 
+def test_a_plugin_that_crashes_on_loading_is_refused(cli):
+    assert "it crashed" in cli.refusal("bench", "--list", *plugin(cli, "crashes_on_load"))
+
+
 def test_two_builds_of_one_plugin_keep_apart(cli):
     sound = plugin(cli, "sound")
     shutil.copy(sound[1], cli.folder / "copy.so")
