@@ -27,6 +27,7 @@ if(ROPELAB_SANITIZE)
     add_compile_options(-Wno-pass-failed) # the checks keep `omp simd` loops scalar
   endif()
   add_link_options(-fsanitize=${ROPELAB_SANITIZE})
+  add_compile_options(-fno-sanitize=vptr) # its run-time is for programs linked as C++
 endif()
 
 include(GNUInstallDirs)
