@@ -26,6 +26,8 @@ static bool plugin_options_apply(const json_t *options, uint32_t selected, reaso
                                        "require", "precision", "timeout"};
     if (option_count(options, "plugin"))
         return has_bit(selected, PLUGINS) || refuse(why, "--only leaves out the plug-ins");
+    if (option_value(options, "only") && has_bit(selected, PLUGINS))
+        return refuse(why, "--only plugins has nothing to check: give --plugin");
     for (int i = 0; i < COUNT(keys); i++)
         if (option_value(options, keys[i]))
             return refuse(why, "%s applies to a plug-in: give --plugin",

@@ -177,12 +177,11 @@ static void print_diagnosis(const json_t *diagnosis, FILE *out) {
     }
     const json_t *worst = json_object_get(diagnosis, "worst");
     if (option_value(diagnosis, "where") && option_value(worst, "expected"))
-        fprintf(out,
-                "  worst:     %s_out[%.0f, %.0f, %.0f, %.0f], at position %.10g, is %s for %.9g\n",
+        fprintf(out, "  worst:     %s_out[%.0f, %.0f, %.0f, %.0f], at position %.10g: %s\n",
                 text_of(diagnosis, "tensor"), option_number(worst, "batch", 0),
                 option_number(worst, "head", 0), option_number(worst, "token", 0),
                 option_number(worst, "channel", 0), option_number(worst, "position", 0),
-                text_of(worst, "shown"), option_number(worst, "expected", 0));
+                text_of(worst, "text"));
 }
 
 static void print_finding(const json_t *finding, FILE *out) {

@@ -48,7 +48,7 @@ static bool mentions_rope(const json_t *config) {
     const char *key;
     json_t *value;
     json_object_foreach ((json_t *)config, key, value) {
-        if (!strncmp(key, "rope", strlen("rope")) || strstr(key, "rotary"))
+        if (!strncmp(key, "rope_", strlen("rope_")) || strstr(key, "rotary"))
             return true;
     }
     return false;

@@ -1,7 +1,10 @@
 #include "io/output.h"
 
+#include "io/count.h"
+
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -53,7 +56,38 @@ static bool open_temporary(output *out) {
     return out->stream;
 }
 
+/* N for /dev/fd/N and its other names, and otherwise -1. */
+static int descriptor_named(const char *path) {
+    static const char *const folders[] = {"/dev/fd/", "/proc/self/fd/"};
+    for (int i = 0; i < COUNT(folders); i++) {
+        if (strncmp(path, folders[i], strlen(folders[i])) != 0)
+            continue;
+        const char *digits = path + strlen(folders[i]);
+        char *end;
+        const long number = strtol(digits, &end, 10);
+        if (end != digits && !*end && number >= 0 && number <= INT_MAX)
+            return (int)number;
+    }
+    return !strcmp(path, "/dev/stdout")   ? STDOUT_FILENO
+           : !strcmp(path, "/dev/stderr") ? STDERR_FILENO
+                                          : -1;
+}
+
+/* A copy shares the descriptor's offset, so a file behind it keeps what else is written there. */
+static bool write_through(output *out, int descriptor) {
+    const int copy = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+    out->stream = copy < 0 ? NULL : fdopen(copy, "wb");
+    if (copy >= 0 && !out->stream)
+        close(copy);
+    return out->stream;
+}
+
 static bool start(output *out, const char *path) {
+    const int descriptor = descriptor_named(path);
+    if (descriptor >= 0) {
+        out->target = strdup(path);
+        return out->target && write_through(out, descriptor);
+    }
     struct stat old;
     const bool exists = !stat(path, &old), regular = exists && S_ISREG(old.st_mode);
     out->target = regular ? realpath(path, NULL) : strdup(path); /* a link stays a link */

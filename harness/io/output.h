@@ -14,7 +14,7 @@ typedef struct {
 /* Would an output to `path` replace `file`, under any of its names? */
 bool output_replaces(const char *path, const char *file);
 
-/* Starts a file beside `path`. A device or a pipe is written directly. */
+/* Starts a file beside `path`. A device, a pipe or /dev/fd/N is written directly. */
 bool output_open(output *out, const char *path, reason *why);
 
 /* Says that `bytes` more will follow, which makes a large file faster to write. ext4 then no longer

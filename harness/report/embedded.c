@@ -1,5 +1,7 @@
 #include "report/embedded.h"
 
+#include "io/count.h"
+
 #include <string.h>
 
 static const struct {
@@ -10,7 +12,7 @@ static const struct {
 };
 
 const char *embedded_text(const char *name) {
-    for (size_t i = 0; i < sizeof files / sizeof *files; i++)
+    for (int i = 0; i < COUNT(files); i++)
         if (strcmp(files[i].name, name) == 0)
             return (const char *)files[i].text;
     return "";

@@ -1,5 +1,6 @@
 #include "report/report.h"
 
+#include "io/count.h"
 #include "io/json.h"
 #include "io/output.h"
 #include "report/embedded.h"
@@ -108,7 +109,7 @@ static void remove_stale(folder *to, const char *name) {
         return;
     bool ours = fgets(start, sizeof start, script) && strcmp(start, GNUPLOT_SIGNATURE) == 0;
     fclose(script);
-    for (size_t i = 0; i < sizeof endings / sizeof *endings && ours; i++)
+    for (int i = 0; i < COUNT(endings) && ours; i++)
         if (rows_spare_inputs(locate(to, "figures/", name, endings[i]), to->inputs, to->input_count,
                               to->why))
             unlink(to->path);

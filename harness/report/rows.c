@@ -1,12 +1,12 @@
 #include "report/rows.h"
 
+#include "io/output.h"
 #include "report/timing_csv.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 json_t *rows_load(const char *path, reason *why) {
     const char *ending = strrchr(path, '.');
@@ -15,12 +15,8 @@ json_t *rows_load(const char *path, reason *why) {
 }
 
 bool rows_spare_inputs(const char *output_path, char *const inputs[], int count, reason *why) {
-    struct stat target, input;
-    if (stat(output_path, &target) != 0 || !S_ISREG(target.st_mode))
-        return true;
     for (int i = 0; i < count; i++)
-        if (stat(inputs[i], &input) == 0 && input.st_dev == target.st_dev &&
-            input.st_ino == target.st_ino)
+        if (output_replaces(output_path, inputs[i]))
             return refuse(why, "%s is an input, and would be overwritten", output_path);
     return true;
 }

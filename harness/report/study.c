@@ -1,5 +1,6 @@
 #include "report/study.h"
 
+#include "io/count.h"
 #include "io/json.h"
 #include "io/options.h"
 
@@ -9,7 +10,7 @@
 
 static const char *const section_names[] = {"accuracy", "timing",        "equivalence", "drift",
                                             "proofs",   "proved_bounds", "targets"};
-enum { SECTIONS = sizeof section_names / sizeof *section_names };
+enum { SECTIONS = COUNT(section_names) };
 
 static const char *cpu_of(const json_t *result) {
     return row_text(json_object_get(result, "machine"), "cpu");
@@ -24,7 +25,7 @@ static json_t *short_cpu_name(const char *cpu) {
         size_t length = strcspn(at, " ()@");
         json_auto_t *word = json_stringn(at, length);
         bool kept = true;
-        for (size_t i = 0; i < sizeof filler / sizeof *filler; i++)
+        for (int i = 0; i < COUNT(filler); i++)
             kept &= fnmatch(filler[i], json_string_value(word), 0) != 0;
         if (kept)
             text_append(name, " ", json_string_value(word));

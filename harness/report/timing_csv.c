@@ -1,5 +1,6 @@
 #include "report/timing_csv.h"
 
+#include "io/count.h"
 #include "report/markup.h"
 #include "report/rows.h"
 #include "report/sheet.h"
@@ -37,11 +38,11 @@ static const struct {
 
 static column find_column(const char *title) {
     static const char *const prefixes[] = {"", "time_", "median_", "memcpy_"};
-    for (size_t i = 0; i < sizeof named_columns / sizeof *named_columns; i++)
+    for (int i = 0; i < COUNT(named_columns); i++)
         if (strcmp(title, named_columns[i].key) == 0)
             return named_columns[i];
     for (size_t p = 0; p < 4; p++)
-        for (size_t u = 0; u < sizeof units / sizeof *units; u++)
+        for (int u = 0; u < COUNT(units); u++)
             if (strncmp(title, prefixes[p], strlen(prefixes[p])) == 0 &&
                 strcmp(title + strlen(prefixes[p]), units[u].name) == 0)
                 return (column){COLUMN_NUMBER, p == 3 ? "memcpy_seconds" : "seconds",
@@ -72,7 +73,7 @@ static const char *our_spelling(const char *key, const char *text) {
         {"bf16", "bfloat16"}, {"c", "c++"},       {"python", "python"},
     };
     if (strcmp(key, "dtype") == 0 || strcmp(key, "language") == 0)
-        for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++)
+        for (int i = 0; i < COUNT(spellings); i++)
             if (strcasecmp(text, spellings[i][0]) == 0 || strcasecmp(text, spellings[i][1]) == 0)
                 return spellings[i][0];
     bool guarded = text[0] == '\'' && text[1] && strchr(CSV_FORMULA_STARTS, text[1]);

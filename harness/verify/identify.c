@@ -1,6 +1,7 @@
 /* identify: the convention, confirmed on the whole tensor, and what the data leave open. */
 #include "verify/answer.h"
 
+#include "io/implied.h"
 #include "io/json.h"
 #include "verify/convention.h"
 #include "verify/mismatch.h"
@@ -39,7 +40,8 @@ static void list_open(json_t *open, const conventions *all, const subject *s) {
                 "offset: fitted, since nothing fits the stated positions; they are out by %+.10g",
                 best->is.shift));
     row_index unused;
-    if (!listed && best->is.spec.schedule.kind == ROPELAB_PLAIN && axes_of(&best->is.spec) == 1)
+    if (!listed && best->is.spec.schedule.kind == ROPELAB_PLAIN &&
+        spec_axis_count(&best->is.spec) == 1)
         json_array_append_new(
             open, json_sprintf("schedule: none shows up to position %.10g; one may beyond it",
                                farthest_position(s, 1, &unused) + best->is.shift));

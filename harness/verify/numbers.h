@@ -2,12 +2,11 @@
 #ifndef ROPELAB_VERIFY_NUMBERS_H
 #define ROPELAB_VERIFY_NUMBERS_H
 
+#include "io/count.h"
 #include "oracle/bound.h"
 #include "oracle/vectorised.h"
 
 #include <string.h>
-
-#define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 
 static inline int64_t double_bits(double value) {
     int64_t bits;

@@ -1,6 +1,7 @@
 /* Choosing the rows on which hypotheses are tried before the whole tensor confirms them. */
 #include "verify/subject.h"
 
+#include "io/implied.h"
 #include "positions.h"
 
 typedef struct {
@@ -41,7 +42,7 @@ double farthest_position(const subject *s, int axes, row_index *where) {
 row_set sample_draw(sample *drawn, const subject *s, const row_index *seeds, int seed_count) {
     selection tokens = {.limit = SAMPLE_TOKENS, .range = s->batches * s->tokens};
     row_index far;
-    farthest_position(s, axes_of(s->given.spec), &far);
+    farthest_position(s, spec_axis_count(s->given.spec), &far);
     for (int k = 0; k < seed_count; k++)
         select_one(&tokens, seeds[k].batch * s->tokens + seeds[k].token);
     select_one(&tokens, far.batch * s->tokens + far.token);

@@ -69,8 +69,4 @@ row_set sample_draw(sample *drawn, const subject *s, const row_index *seeds, int
 /* The largest |position| of a token, over `axes` axes, and where it is. */
 double farthest_position(const subject *s, int axes, row_index *where);
 
-static inline int axes_of(const ropelab_spec *spec) {
-    return spec->axes.kind == ROPELAB_ONE_AXIS ? 1 : spec->axes.count;
-}
-
 #endif

@@ -68,6 +68,11 @@ def test_a_fault_is_named_shrunk_and_replayed(cli, finding_of, fault, named, sma
     assert f"FAIL faulty: {named}" in cli(*shlex.split(finding["replay"])[1:], status=1).stdout
 
 
+def test_the_worst_element_is_printed_with_its_value(cli, finding_of):
+    replay = shlex.split(finding_of("decode")["replay"])[1:]
+    assert ": got nan, expected " in cli(*replay, status=1).stdout
+
+
 def test_writes_outside_the_output_are_located(finding_of):
     finding = finding_of("past-the-end")
     assert finding["faults"] == ["stray-write"]

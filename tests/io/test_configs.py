@@ -135,6 +135,7 @@ def test_as_people_save_it(cli):
         (GEMMA, "--layer-type global", "no layer type 'global'"),
         (LLAMA, "--layer-type vision", "no layer type 'vision'"),
         ({"name": "a package"}, " ".join(HALF), "not a model's config"),
+        ({"format": "ropelab-result", "ropelab": "0.1.0"}, " ".join(HALF), "not a model's config"),
         ([1, 2], "", "not an object"),
         (b'{"model_type": "llama",\n', "", "line 2"),
         (b"", "", "not JSON"),

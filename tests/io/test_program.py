@@ -28,6 +28,7 @@ def test_every_command_has_help_with_an_example(cli):
     [
         ("", "no command"),
         ("rotate", "unknown command 'rotate'"),
+        ("check --only plugins", "give --plugin"),
         ("list extra", "unexpected argument 'extra'"),
         ("list --all", "unknown option '--all'"),
         ("list -x", "unknown option '-x'"),
@@ -78,6 +79,16 @@ def test_save_spares_the_inputs(cli, victim):
     assert "would replace" in cli.refusal(*command, "--save", victim)
     assert (cli.folder / victim).read_bytes() == before
     cli(*command, "--save", "answer.json")
+
+
+@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/1"])
+@pytest.mark.parametrize("mode", ["w", "a"])
+def test_redirected_standard_output_is_written_through(cli, name, mode):
+    log = cli.folder / "log"
+    with log.open(mode) as out:
+        print("earlier", file=out, flush=True)
+        subprocess.run([cli.path, "list", "--save", name], stdout=out, check=True)
+    assert log.read_text() == "earlier\n" + cli("list", "--json").stdout + cli("list").stdout
 
 
 def test_names_stay_text(cli):
