@@ -25,9 +25,9 @@ if(ROPELAB_SANITIZE)
   add_compile_options(-fsanitize=${ROPELAB_SANITIZE} -fno-sanitize-recover=all -g1)
   if(CMAKE_C_COMPILER_ID STREQUAL Clang)
     add_compile_options(-Wno-pass-failed) # the checks keep `omp simd` loops scalar
+    add_link_options(-fsanitize-link-c++-runtime -lstdc++) # for the benchmark shim
   endif()
   add_link_options(-fsanitize=${ROPELAB_SANITIZE})
-  add_compile_options(-fno-sanitize=vptr) # its run-time is for programs linked as C++
 endif()
 
 include(GNUInstallDirs)
