@@ -89,7 +89,7 @@ mutants) mutate_matching "${2-.}" ;;
     prove_matching .
     check_contracts || touch "$work/failed"
     result >"$work/result.json"
-    jq -r '.proofs[] | "\(.status)\t\(.proved) of \(.goals)\t\(.claim)"' "$work/result.json"
+    jq -r '.proofs[] | select(.goals) | "\(.status)\t\(.proved) of \(.goals)\t\(.claim)"' "$work/result.json"
     [[ -z ${1-} ]] || (cd "$start" && cp "$work/result.json" "$1")
     ;;
 esac

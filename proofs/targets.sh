@@ -8,7 +8,7 @@ code=(-wp-prop=-@lemma)
 reals=(-wp-model real)
 
 for dtype in f32 f64; do
-    claim="The walk is safe, and writes exactly its tokens' channels"
+    claim="The walk is safe, and writes only its tokens' channels"
     target walk-$dtype "$claim" wp symbols $dtype walk variants/kernel/walk.c "${code[@]}" \
         -wp-model +cast -wp-skip-fct reach,vec_copy
     # That inputs and outputs lie apart is the overlap test's promise, which is assumed.
