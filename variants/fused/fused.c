@@ -5,8 +5,9 @@
 #include "fused/vec.h"
 #include "kernel/rows.h"
 
-/* 16-bit rows take long enough that prefetching 2 KiB ahead pays. It slows wider ones. */
-#define NARROW_AHEAD 1024
+/* 16-bit rows take long enough to repay prefetching this many elements ahead; wider ones do not. */
+#define NARROW_IN_AHEAD 2048
+#define NARROW_OUT_AHEAD 512
 
 /* Pairs i to i + m - 1 of a row of n. */
 /*@ requires is_row(out, in, cos, sin, n) && 0 <= i && 1 <= m <= LANES && i + m <= n;
@@ -64,10 +65,12 @@ SPECIALISED void turn_rows(const rows run, const real *restrict cos, const real 
     for (int64_t r = 0; r < run.count; r++) {
         const int64_t angle = reach(r, angle_stride);
         const element *in = run.in + reach(r, run.in_stride);
+        element *out = run.out + reach(r, run.out_stride);
 #ifdef ELEMENT_IS_NARROW
-        prefetch(in, NARROW_AHEAD, 2 * n);
+        prefetch(in, NARROW_IN_AHEAD, 2 * n);
+        prefetch(out, NARROW_OUT_AHEAD, 2 * n);
 #endif
-        turn_row(run.out + reach(r, run.out_stride), in, cos + angle, sin + angle, n, half, false);
+        turn_row(out, in, cos + angle, sin + angle, n, half, false);
     }
 }
 
