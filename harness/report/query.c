@@ -62,7 +62,9 @@ const char *query_narrow(json_t *rows, const char *key) {
     double most = 0;
     EACH (group, groups) {
         double score = interest(group, key);
-        best = score > most ? group : best;
+        bool larger = row_number(json_array_get(group, 0), "bytes") >
+                      row_number(json_array_get(best, 0), "bytes");
+        best = score > most || (score == most && larger) ? group : best;
         most = fmax(most, score);
     }
     json_array_clear(rows);

@@ -15,7 +15,8 @@ json_t *query_find(const json_t *index, const json_t *row, const char *const key
 json_t *query_usual(const json_t *rows, const char *const keys[]);
 
 /* Narrows `rows` to the value of `key` that shows the most series, and returns that value.
- * Other people's series count for more than our forms, and f32 wins a tie. */
+ * Other people's series count for more than our forms, and f32 wins a tie. After that the larger
+ * input wins, since a small call times its language more than its kernel. */
 const char *query_narrow(json_t *rows, const char *key);
 
 /* The rows of a section that ran. */

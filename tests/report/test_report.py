@@ -185,3 +185,10 @@ def test_refusals_damage_nothing(cli):
     assert "--name" in cli.refusal("report", "0.json", "--name", "a,b", "-o", "out")
     without_gnuplot = cli("report", "0.json", "-o", "out", status=2, env={"PATH": "/nowhere"})
     assert "--tables-only" in without_gnuplot.stderr
+
+
+@needs_gnuplot
+def test_a_figure_of_one_cell_takes_the_largest_of_equals(cli):
+    rows = [timing(cell="small", size=1 << 10, cost=8), timing(cell="large", size=1 << 24, cost=2)]
+    report(cli, result("bench", accuracy=[accuracy()], timing=rows))
+    assert column(cli, "tradeoff", "speed") == {"mine": pytest.approx(20, rel=0.05)}
