@@ -177,7 +177,8 @@ static void measure_drift(survey *sv, problem *p, ropelab_call rope) {
     double largest = 0, worst = 0;
     for (int64_t i = 0; i < p->count; i++) {
         p->expected[i] = element_get(p->out, ROPELAB_F32, i);
-        largest = fmax(largest, fabs(p->expected[i]));
+        if (fabs(p->expected[i]) > largest) /* as an fmax, this crashes gcc 12 for AArch64 */
+            largest = fabs(p->expected[i]);
     }
     for (int shift = 1; shift <= 1 << LAST_SHIFT; shift *= 2) {
         rope.positions.offset = shift;

@@ -62,5 +62,6 @@ void stacked_row(real *out, const real *in, const real *table, int64_t n, bool h
         loop assigns j, out[0 .. 2 * n - 1];
         loop variant 2 * n - j; */
     for (int64_t j = 0; j < 2 * n; j++)
+        // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): all 2n are set
         out[j] = in[j] * table[j] + turned[j] * table[2 * n + j];
 }

@@ -25,6 +25,7 @@ static inline void copy_channels(element *to, int64_t to_stride, const element *
         loop assigns j, { *p | element *p; in_line(p, to, to_stride, 0, count) };
         loop variant count - j; */
     for (int64_t j = 0; j < count; j++)
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): it takes 2n > 0 with n <= 0
         to[reach(j, to_stride)] = from[reach(j, from_stride)];
 }
 
