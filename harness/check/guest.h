@@ -62,6 +62,9 @@ bool guest_try(const guest *g, const scenario *s, int explain, attempt *out, rea
 /* In probes.c: case n, or false if there are no more. Its name is empty if it does not apply. */
 bool guest_case(const guest *g, int n, uint64_t seed, ropelab_dtype dtype, scenario *s);
 
+/* In sweep.c: prepares the guest, runs every case, and adds its rows and findings. */
+bool guest_sweep(survey *sv, guest *g, reason *why);
+
 /* A case that has been run. */
 typedef struct {
     scenario s;

@@ -1,5 +1,9 @@
 #include "check/check.h"
+#include "check/survey.h"
 #include "check/sweep.h"
+#include "io/description.h"
+
+#include <string.h>
 
 /* clang-format off */
 #define SHARED_OPTIONS \
@@ -33,3 +37,10 @@ const option_row sweep_options[] = {
     {0},
 };
 /* clang-format on */
+
+bool options_describe(const json_t *options) {
+    for (const option_row *row = rope_options; row->key; row++)
+        if (option_value(options, row->key) && strcmp(row->key, "pairing") != 0)
+            return true;
+    return false;
+}

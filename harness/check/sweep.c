@@ -1,14 +1,12 @@
 /* Runs a guest through every case, and only then explains its failures, which takes more calls. */
-#include "check/child.h"
 #include "check/guest.h"
-#include "io/count.h"
 #include "io/json.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 /* The first few failures are explained, and the first of each of five kinds besides wrong values. */
-enum { MAX_EXPLAINED = 6, OTHER_KINDS = 5, MAX_TIMEOUT = 86400 };
+enum { MAX_EXPLAINED = 6, OTHER_KINDS = 5 };
 
 typedef struct {
     survey *sv;
@@ -116,7 +114,7 @@ static bool sweep_dtype(sweep *w, ropelab_dtype dtype, reason *why) {
     return true;
 }
 
-static bool sweep_guest(survey *sv, guest *g, reason *why) {
+bool guest_sweep(survey *sv, guest *g, reason *why) {
     sweep w = {.sv = sv, .g = g};
     const uint32_t dtypes = g->takes.dtypes & sv->dtypes;
     bool ok = guest_prepare(g, sv->options, why) &&
@@ -135,101 +133,4 @@ static bool sweep_guest(survey *sv, guest *g, reason *why) {
     free(w.history);
     guest_release(g);
     return ok;
-}
-
-/* ---- Plug-ins ---- */
-
-static void forget_child(void *c) {
-    child_stop(c);
-}
-
-bool options_describe(const json_t *options) {
-    for (const option_row *row = rope_options; row->key; row++)
-        if (option_value(options, row->key) && strcmp(row->key, "pairing") != 0)
-            return true;
-    return false;
-}
-
-/* Rows are told apart by their labels. */
-static bool name_is_free(const survey *sv, const char *name, reason *why) {
-    const json_t *rows = json_object_get(sv->result, "accuracy");
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        const json_t *row = json_array_get(rows, i);
-        if (option_value(row, "skipped") && strcmp(option_text(row, "label", ""), name) == 0)
-            return refuse(why, "two plug-ins are called %s", name);
-    }
-    return true;
-}
-
-bool check_plugins(survey *sv, reason *why) {
-    const double timeout = option_number(sv->options, "timeout", DEFAULT_TIMEOUT);
-    if (!(timeout > 0 && timeout <= MAX_TIMEOUT))
-        return refuse(why, "--timeout must be above 0 and at most %d", MAX_TIMEOUT);
-    bool ok = true;
-    for (size_t i = 0; ok && i < option_count(sv->options, "plugin"); i++) {
-        child c = {.path = json_string_value(option_item(sv->options, "plugin", i)),
-                   .timeout = timeout};
-        ok = child_start(&c, why) && name_is_free(sv, c.name, why) &&
-             sweep_guest(sv,
-                         &(guest){child_run, forget_child, &c, c.path, c.declared,
-                                  .described = options_describe(sv->options)},
-                         why);
-        child_stop(&c);
-    }
-    return ok;
-}
-
-/* ---- Callables ---- */
-
-static uint32_t features_stated(const json_t *options) {
-    static const struct {
-        const char *key;
-        bool by_default;
-        uint32_t features;
-    } flags[] = {{"in_place", false, ROPELAB_PLUGIN_ONLY_IN_PLACE},
-                 {"qk", false, ROPELAB_PLUGIN_Q_AND_K},
-                 {"strided", true, ROPELAB_PLUGIN_STRIDES},
-                 {"row_positions", true, ROPELAB_PLUGIN_ROW_POSITIONS | ROPELAB_PLUGIN_ANY_ORDER},
-                 {"real_positions", false, ROPELAB_PLUGIN_REAL_POSITIONS}};
-    uint32_t features = 0;
-    for (int i = 0; i < COUNT(flags); i++)
-        if (option_value(options, flags[i].key) ? option_flag(options, flags[i].key)
-                                                : flags[i].by_default)
-            features |= flags[i].features;
-    return features;
-}
-
-/* An axis that the layout lacks has a length of 1, so it may stand first. */
-static bool read_layout(guest *g, const json_t *options, char *order, size_t size, reason *why) {
-    layout stated;
-    if (!layout_read(&stated, options, why))
-        return false;
-    if (!stated.order[0])
-        return refuse(why, "a sweep needs the layout of the kernel's tensors");
-    if (stated.heads || option_value(options, "offset") || option_value(options, "positions"))
-        return refuse(why, "a sweep chooses the heads and the positions itself");
-    g->one_batch_row = !strchr(stated.order, 'b');
-    g->one_head = !strchr(stated.order, 'h');
-    snprintf(order, size, "%s%s%s", g->one_batch_row ? "b" : "", g->one_head ? "h" : "",
-             stated.order);
-    g->takes.layout = order;
-    return true;
-}
-
-json_t *sweep_callable(sweep_callback *kernel, void *context, const json_t *options, reason *why) {
-    guest g = {.run = kernel,
-               .context = context,
-               .takes = {.name = option_text(options, "label", "callable"),
-                         .dtypes = ROPELAB_PLUGIN_F32,
-                         .pairings = ~0U,
-                         .features = features_stated(options)},
-               .described = true,
-               .always_k = option_flag(options, "qk")};
-    char order[2 * ROPELAB_RANK];
-    survey sv;
-    if (!read_layout(&g, options, order, sizeof order, why) ||
-        !option_mask(options, "dtypes", &dtype_words, &g.takes.dtypes, why) ||
-        !survey_start(&sv, options, why))
-        return NULL;
-    return survey_finish(&sv, sweep_guest(&sv, &g, why), why);
 }
