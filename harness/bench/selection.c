@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_THREADS = 1024, MAX_ROWS = 100000 };
+enum { MAX_ROWS = 100000 };
 
 /* A cross product. Each axis holds words as its option spells them, or NULL for its usual ones. */
 typedef const char *const slice[AXES];
@@ -113,9 +113,7 @@ static bool add_shapes(selection *s, value_set *set, const char *word, reason *w
 }
 
 static bool add_threads(value_set *set, double threads, reason *why) {
-    if (threads < 1 || threads > MAX_THREADS)
-        return refuse(why, "--threads must be from 1 to %d", MAX_THREADS);
-    return add_value(set, (int)threads, why);
+    return option_threads_usable(threads, why) && add_value(set, (int)threads, why);
 }
 
 /* Only an ISA that the user names gives rows that this CPU cannot run. */

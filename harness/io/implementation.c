@@ -1,7 +1,5 @@
 #include "io/implementation.h"
 
-enum { MAX_THREADS = 4096 };
-
 const option_row implementation_options[] = {
     {"form", OPTION_TEXT, "NAME", "fused (default), matrix, split, stacked, broadcast or blas", 0},
     {"isa", OPTION_TEXT, "NAME", "scalar, avx2, avx512 or neon (default: the best here)", 0},
@@ -19,8 +17,8 @@ bool implementation_read(ropelab_call *call, const json_t *options, reason *why)
     if (isa != ROPELAB_BEST_ISA && !ropelab_isa_runs_here(isa))
         return refuse(why, "%s does not run here; see `ropelab list`", ropelab_isa_name(isa));
     const int64_t threads = option_integer(options, "threads", 1);
-    if (threads < 1 || threads > MAX_THREADS)
-        return refuse(why, "--threads must be 1 to %d", MAX_THREADS);
+    if (!option_threads_usable((double)threads, why))
+        return false;
     call->form = form;
     call->isa =
         isa == ROPELAB_BEST_ISA && form != ROPELAB_BLAS ? ropelab_best_isa() : (ropelab_isa)isa;

@@ -23,6 +23,12 @@ int64_t option_integer(const json_t *options, const char *key, int64_t otherwise
     return json_is_whole(value) ? (int64_t)json_number_value(value) : otherwise;
 }
 
+bool option_threads_usable(double threads, reason *why) {
+    enum { MAX_THREADS = 4096 };
+    return (threads >= 1 && threads <= MAX_THREADS) ||
+           refuse(why, "--threads must be 1 to %d", MAX_THREADS);
+}
+
 double option_number(const json_t *options, const char *key, double otherwise) {
     const json_t *value = option_value(options, key);
     return json_is_number(value) ? json_number_value(value) : otherwise;

@@ -66,6 +66,9 @@ bool vocabulary_find(const vocabulary *words, const char *key, const char *word,
 bool option_choice(const json_t *options, const char *key, const vocabulary *words, int *index,
                    reason *why);
 
+/* Refuses a value of --threads that is out of range. */
+bool option_threads_usable(double threads, reason *why);
+
 /* "--rotary-dim" for "rotary_dim". */
 typedef struct {
     char text[64];
