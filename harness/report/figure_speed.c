@@ -67,7 +67,9 @@ static void add_dtype_block(const study *all, figure *out, const json_t *rows) {
         json_auto_t *name = query_timing_name(json_array_get(of_line, 0));
         line = add_line(out, json_string_value(name), false);
         EACH (row, of_line) {
-            const char *isa = row_has(row, "isa") ? row_text(row, "isa") : "unstated";
+            const char *isa = row_has(row, "isa")           ? row_text(row, "isa")
+                              : row_is(row, "form", "blas") ? "OpenBLAS's choice"
+                                                            : "unstated";
             json_array_append_new(add_speed(all, out, figure_series(out, isa), line, row),
                                   json_sprintf("%s %s", dtype, isa));
         }
@@ -159,8 +161,8 @@ void figure_size(const study *all, figure *out) {
     figure_set(out, "is_sweep", json_integer(is_sweep));
     out->caption = json_sprintf(
         "Median %s speed on each series' widest ISA. Bars span the interquartile range. A call "
-        "that is "
-        "not in place touches twice its input, and so leaves a cache at half the size marked.",
+        "that is not in place touches twice its input, and so leaves a cache at half the size "
+        "marked.",
         dtype);
     out->note = json_array_size(speeds) ? "No series was timed at two sizes." : NO_SPEEDS;
 }
