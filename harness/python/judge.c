@@ -29,11 +29,6 @@ static PyObject *judge(job j, const char *text, const description_arrays *arrays
                                      : compare_arrays(a, b, input, options, arrays, &why);
     PyEval_RestoreThread(state);
     json_decref(options);
-    if (answer && j != VERIFY) { /* these two come without a result file's envelope */
-        json_t *result = result_new(jobs[j].name, 0);
-        json_object_update_new(result, answer);
-        answer = result;
-    }
     return answer_to_python(answer, jobs[j].print, &why);
 }
 

@@ -19,6 +19,14 @@ void answer_add_finding(json_t *answer, const char *fault, const char *what, con
     json_array_append_new(faults, json_string(fault));
 }
 
+json_t *answer_as_result(json_t *answer, const char *command) {
+    if (!answer)
+        return NULL;
+    json_t *result = result_new(command, 0);
+    json_object_update_new(result, answer);
+    return result;
+}
+
 /* Are they the described positions, but for a shift and a rounding? */
 static bool keeps_positions(const model *m) {
     const ropelab_positions *is = &m->is.positions, *was = &m->subject->given.positions;

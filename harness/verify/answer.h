@@ -25,6 +25,10 @@ void answer_add_row(json_t *result, const json_t *answer, result_accuracy *accur
 /* Sets "faults", "findings" and "found" for a model that failed. `places` may be NULL if only the
  * bias tests did. */
 void diagnose(const model *described, const tally *t, const error_places *places, json_t *answer);
+
+/* Consumes the answer, which may be NULL, and gives it a result file's envelope. */
+json_t *answer_as_result(json_t *answer, const char *command);
+
 void answer_add_finding(json_t *answer, const char *fault, const char *what, const char *cause);
 
 /* Sets "found", and "options" if some reproduce the model. */

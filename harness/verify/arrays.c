@@ -5,8 +5,6 @@
 
 #include <stdlib.h>
 
-enum { MOST_THREADS = 4096 };
-
 const option_row verify_options[] = {
     {"require", OPTION_TEXT, "GRADE", "the least grade that passes: standard (default) or exact",
      0},
@@ -29,8 +27,8 @@ bool read_demands(verify_case *c, const json_t *options, reason *why) {
         !option_choice(options, "precision", &dtype_words, &precision, why))
         return false;
     const int64_t threads = option_integer(options, "threads", 1);
-    if (threads < 1 || threads > MOST_THREADS)
-        return refuse(why, "--threads must be 1 to %d", MOST_THREADS);
+    if (!option_threads_usable((double)threads, why))
+        return false;
     c->require_exact = grade == GRADE_EXACT;
     c->precision_declared = precision != ROPELAB_DTYPES;
     c->precision = precision;
@@ -181,12 +179,9 @@ json_t *verify_arrays(const array *before, const array *after, const json_t *opt
     result_accuracy accuracy;
     const answer_request request = {.heat_map = option_text(options, "heat_map", NULL),
                                     .accuracy = &accuracy};
-    json_t *answer = answer_arrays(before, after, options, arrays, request, why);
-    if (!answer)
-        return NULL;
-    json_t *result = result_new("verify", 0);
-    json_object_update(result, answer);
-    answer_add_row(result, answer, &accuracy, options, NULL);
-    json_decref(answer);
+    json_t *result =
+        answer_as_result(answer_arrays(before, after, options, arrays, request, why), "verify");
+    if (result)
+        answer_add_row(result, result, &accuracy, options, NULL);
     return result;
 }

@@ -19,7 +19,7 @@ static bool gives(const json_t *options, const char *key) {
     return option_value(options, key) != NULL;
 }
 
-/* Without the input, SPEC is optional.  */
+/* Without the input, SPEC is optional. */
 static json_t *with_defaults(const json_t *options, const array *a) {
     static const char *const layouts[] = {[3] = "htd", [4] = "bhtd"};
     json_t *filled = options ? json_copy((json_t *)options) : json_object();
@@ -138,5 +138,5 @@ json_t *compare_arrays(const array *a, const array *b, const array *input, const
         answer = NULL;
     }
     array_close(&opened);
-    return answer;
+    return answer_as_result(answer, "compare");
 }

@@ -1,6 +1,7 @@
 #include "verify/convention.h"
 
 enum { MOST_WORK = 40000000 };
+#define CLEARLY 0.7 /* a misfit below this share of another is the closer one */
 
 /* One way to pair the channels that keeps their lengths, and what is tried on it. */
 typedef struct {
@@ -36,14 +37,16 @@ static bool submit(attempt *a) {
     model_destroy(&m);
     if (!isfinite(c.misfit))
         return false;
-    const bool closer = c.misfit<0.7 * all->best.misfit, farther = 0.7 * c.misfit> all->best.misfit;
+    const bool closer = c.misfit < CLEARLY * all->best.misfit;
+    const bool farther = all->best.misfit < CLEARLY * c.misfit;
     if (!all->found || closer || (!farther && c.oddity < all->best.oddity))
         all->best = c;
     all->pairings |= 1U << c.is.spec.pairing;
     all->directions |= 1U << c.is.spec.clockwise;
     all->least_width =
         all->found ? fewer(all->least_width, c.is.spec.rotary_dim) : c.is.spec.rotary_dim;
-    all->most_width = -fewer(-all->most_width, -c.is.spec.rotary_dim);
+    if (c.is.spec.rotary_dim > all->most_width)
+        all->most_width = c.is.spec.rotary_dim;
     return all->found = true;
 }
 

@@ -89,8 +89,8 @@ static void explain(const model *m, const char *passer, double deciding, json_t 
     else if (deciding > 0)
         text = json_sprintf(
             "%s would pass too: where it would differ, the input is zero, tiny or not finite, or "
-            "float32 angles "
-            "may be anything. Values near 1 at positions from %.10g to about %.10g would decide.",
+            "float32 angles may be anything. Values near 1 at positions from %.10g to about %.10g "
+            "would decide.",
             passer, deciding, larger(2 * deciding, 10000));
     else
         text = json_sprintf("%s would pass too: nothing turns where the input has values to turn.",

@@ -75,8 +75,8 @@ static void admit_defeat(const subject *s, row_set rows, json_t *answer) {
     const changes seen = changes_seen(&m, rows);
     const char *text =
         "No pairing, slice, gain and frequencies turn BEFORE into AFTER at these positions. Check "
-        "--layout and "
-        "the positions, or give verify the intended description and it will look for the fault.";
+        "--layout and the positions, or give verify the intended description and it will look for "
+        "the fault.";
     finding f;
     if (seen.end == 0 && !seen.blanks) {
         json_object_set_new(answer, "verdict", json_string("inconclusive"));
@@ -150,7 +150,7 @@ json_t *identify_arrays(const array *before, const array *after, const json_t *o
     if (answer)
         complete_options(answer, options);
     positions_free(&positions);
-    return answer;
+    return answer_as_result(answer, "identify");
 }
 
 void identify_print(const json_t *answer, FILE *out) {

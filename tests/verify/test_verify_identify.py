@@ -1,5 +1,7 @@
 """identify and compare."""
 
+import json
+
 import numpy as np
 import pytest
 from rope_cases import LLAMA3, ROUNDED_ONCE, YARN, arguments, assert_found, make
@@ -130,3 +132,15 @@ def test_a_nan_on_one_side_is_a_difference(cli):
     a[0, 0, 3, 3] = np.nan
     assert compare(cli, kernel, x, a, kernel(x), status=1)["finite_on_one_side"] == 1
     compare(cli, kernel, x, a, a)
+
+
+@pytest.mark.parametrize("command", ["identify", "compare"])
+def test_a_saved_answer_is_a_result_file(cli, command):
+    x = np.random.default_rng(0).standard_normal((1, 2, 9, 16)).astype("f4")
+    np.save(cli.folder / "x.npy", x)
+    cli("apply", "x.npy", "-o", "y.npy", "--layout", "bhtd", "--pairing", "half")
+    first = "x.npy" if command == "identify" else "y.npy"
+    cli(command, first, "y.npy", "--layout", "bhtd", "--save", "answer.json")
+    saved = json.loads((cli.folder / "answer.json").read_text())
+    assert (saved["format"], saved["command"]) == ("ropelab-result", command)
+    cli("report", "answer.json", "-o", "report", "--tables-only")
