@@ -75,7 +75,7 @@ int is_diagonal(double c, double s, double cos, double sin) {
     return 1;
 }
 
-/* (c, s) comes from exact_angles. */
+/* (c, s) comes from finish_angles. */
 /*@ requires no_longer(a, b, length) && no_longer(cos, sin, 1) && accurate(c, s, cos, sin);
     assigns \nothing;
     ensures bounded(y, a, b, length, c, s, cos, sin, 1, FUSED_ERROR, FORMS_ERROR);
@@ -88,7 +88,7 @@ void without_gain(double y, double a, double b, double length, double c, double 
         rotation_adds(y, a, b, length, c, s, cos, sin, 1, ANGLE_ERROR, 2);
 }
 
-/* (c0, s0) comes from exact_angles, and (c, s) from apply_gain. */
+/* (c0, s0) comes from finish_angles, and (c, s) from apply_gain. */
 /*@ requires no_longer(a, b, length) && no_longer(cos, sin, 1) && accurate(c0, s0, cos, sin);
     requires 1 / ROPELAB_MAX_GAIN <= g && scales(c, c0, g) && scales(s, s0, g);
     assigns \nothing;

@@ -2,7 +2,6 @@
 #include "angles/exact.h"
 
 #include "angles/coefficients.h"
-#include "angles/quadrant.h"
 
 #ifdef DTYPE_F64
 #define TOP_TERMS(P, z) fma(z, fma(z, fma(z, P##_6, P##_5), P##_4), P##_3)
@@ -17,16 +16,17 @@ typedef struct {
     real cos, sin;
 } direction;
 
-/* An angle of k + r quarter turns: k + INTEGER_SHIFT, and the cosine and sine of r. */
+/* An angle of k + r quarter turns, with k + INTEGER_SHIFT in place of k. */
 typedef struct {
     double shifted;
-    real cos, sin;
+    real r;
 } reduced;
 
-/* proofs/angles/ translates this body for Gappa, so it must stay a list of constants. */
+/* proofs/angles/ joins this body and the next for Gappa, so each must stay a list of constants. */
 /*@ requires reducible(p, hi, lo);
     assigns \nothing;
-    ensures reduces(p, hi, lo, \result.shifted, \result.cos, \result.sin); */
+    ensures holds_integer(\result.shifted);
+    ensures reduces_to(p, hi, lo, integer_in(\result.shifted), \result.r); */
 SPECIALISED reduced reduce(double p, double hi, double lo) {
     /* p·(hi + lo) = k + r with k an integer. The FMAs cancel k before anything is rounded.
      * |p·hi| < 2^41 gives |p·lo| < 2^-12, and so |r| <= 1/2 + 2^-11. */
@@ -34,33 +34,62 @@ SPECIALISED reduced reduce(double p, double hi, double lo) {
     const double k = shifted - INTEGER_SHIFT;
     const double rest = fma(p, lo, fma(p, hi, -k));
     const real r = (real)rest;
+    return (reduced){shifted, r};
+}
+
+/*@ assigns \nothing;
+    ensures accurate_for_remainder(\result.cos, \result.sin, r); */
+SPECIALISED direction evaluate(real r) {
     /* cos(r·π/2) and sin(r·π/2). The leading product is left unrounded inside the last FMA. */
     const real z = r * r;
     const real c = real_fma(z, real_fma(z, HIGHER_TERMS(COS, z), COS_0), 1);
     const real s = real_fma(r, SIN_0, (r * z) * HIGHER_TERMS(SIN, z));
-    return (reduced){shifted, c, s};
+    return (direction){c, s};
 }
 
-/*@ requires reducible(p, hi, lo);
-    assigns \nothing;
-    ensures is_exact(\result.cos, \result.sin, p, hi, lo); */
-SPECIALISED direction exact_angle(double p, double hi, double lo) {
-    const reduced r = reduce(p, hi, lo);
-    /* k mod 4 = 0, 1, 2, 3 gives (c, s), (-s, c), (-c, -s), (s, -c). */
+/*@ requires can_reduce(rest, quadrants, position, per_pair, hi, lo, n);
+    assigns rest[0 .. n - 1], quadrants[0 .. n - 1];
+    ensures reduced_up_to(rest, quadrants, position, per_pair, hi, lo, n); */
+SPECIALISED void reduce_each(real *rest, quadrant *quadrants, const double *position, bool per_pair,
+                             const double *hi, const double *lo, int64_t n) {
+    const double shared = *position;
+#pragma omp simd
+    /*@ loop invariant 0 <= i <= n && reduced_up_to(rest, quadrants, position, per_pair, hi, lo, i);
+        loop assigns i, rest[0 .. n - 1], quadrants[0 .. n - 1];
+        loop variant n - i; */
+    for (int64_t i = 0; i < n; i++) {
+        const reduced angle = reduce(per_pair ? position[i] : shared, hi[i], lo[i]);
+        rest[i] = angle.r;
+        quadrants[i] = quadrant_of(angle.shifted);
+    }
+}
+
+void reduce_angles(real *rest, quadrant *quadrants, const double *position, bool per_pair,
+                   const double *hi, const double *lo, int64_t n) {
+    if (per_pair)
+        reduce_each(rest, quadrants, position, true, hi, lo, n);
+    else
+        reduce_each(rest, quadrants, position, false, hi, lo, n);
+}
+
+/*@ assigns \nothing;
+    ensures finishes(\result.cos, \result.sin, r, q); */
+SPECIALISED direction finish(real r, quadrant q) {
+    const direction past = evaluate(r);
+    /* q = 0, 1, 2, 3 gives (c, s), (-s, c), (-c, -s), (s, -c). */
     //@ ghost quarter_turns();
-    const quadrant q = quadrant_of(r.shifted);
-    const real x = q % 2 ? -r.sin : r.cos, y = q % 2 ? r.cos : r.sin;
+    const real x = q % 2 ? -past.sin : past.cos, y = q % 2 ? past.cos : past.sin;
     return (direction){q / 2 ? -x : x, q / 2 ? -y : y};
 }
 
-void exact_angles(real *cos, real *sin, const double *position, const double *hi, const double *lo,
-                  int64_t n) {
+void finish_angles(real *cos, real *sin, const quadrant *quadrants, int64_t n) {
 #pragma omp simd
-    /*@ loop invariant 0 <= i <= n && exact_up_to(cos, sin, position, hi, lo, i);
+    /*@ loop invariant 0 <= i <= n && finished_up_to{Pre, Here}(cos, sin, quadrants, i);
+        loop invariant \forall integer j; i <= j < n ==> same(cos[j], \at(cos[j], Pre));
         loop assigns i, cos[0 .. n - 1], sin[0 .. n - 1];
         loop variant n - i; */
     for (int64_t i = 0; i < n; i++) {
-        const direction angle = exact_angle(position[i], hi[i], lo[i]);
+        const direction angle = finish(cos[i], quadrants[i]);
         cos[i] = angle.cos;
         sin[i] = angle.sin;
     }

@@ -1,16 +1,26 @@
-/* Cosines and sines that are accurate at every position. */
+/* Cosines and sines that are accurate at every position, in two passes. As one, the chain of
+ * dependent operations is so long that a core cannot overlap enough of them, and takes twice the
+ * time. */
 #ifndef ROPELAB_ANGLES_EXACT_H
 #define ROPELAB_ANGLES_EXACT_H
 
-#include "kernel/instance.h"
+#include "angles/quadrant.h"
 
-/* Of the angles position[i]·(hi[i] + lo[i]), in quarter turns, for i < n. */
-#define exact_angles INSTANCE(exact_angles)
-/*@ requires 0 <= n && angle_arrays(cos, sin, position, hi, lo, n);
+/* Splits each of n angles, position·(hi[i] + lo[i]) quarter turns, into a quadrant and the rest.
+ * There is one position, or one per pair. */
+#define reduce_angles INSTANCE(reduce_angles)
+/*@ requires can_reduce(rest, quadrants, position, per_pair, hi, lo, n);
+    assigns rest[0 .. n - 1], quadrants[0 .. n - 1];
+    ensures reduced_up_to(rest, quadrants, position, per_pair, hi, lo, n); */
+void reduce_angles(real *rest, quadrant *quadrants, const double *position, bool per_pair,
+                   const double *hi, const double *lo, int64_t n);
+
+/* The cosines and sines of n reduced angles, whose rests are in `cos`. */
+#define finish_angles INSTANCE(finish_angles)
+/*@ requires can_finish(cos, sin, quadrants, n);
     assigns cos[0 .. n - 1], sin[0 .. n - 1];
-    ensures exact_up_to(cos, sin, position, hi, lo, n); */
-void exact_angles(real *cos, real *sin, const double *position, const double *hi, const double *lo,
-                  int64_t n);
+    ensures finished_up_to{Pre, Post}(cos, sin, quadrants, n); */
+void finish_angles(real *cos, real *sin, const quadrant *quadrants, int64_t n);
 
 /* Multiplies n values by the gain hi + lo. */
 #define apply_gain INSTANCE(apply_gain)

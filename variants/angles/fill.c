@@ -23,29 +23,45 @@ static void spread_positions(double *position, const ropelab_call *call, const t
     }
 }
 
+static void exact_angles(angle_scratch *to, int64_t stride, const ropelab_call *call,
+                         const tile *at) {
+    const ropelab_plan *plan = call->plan;
+    const bool per_pair = plan->axes > 1 && call->positions.values;
+    _Alignas(64) quadrant quadrants[TILE_ANGLES];
+    for (int64_t t = 0; t < at->tokens; t++) {
+        _Alignas(64) double position[ROW_PAIRS];
+        if (per_pair)
+            spread_positions(position, call, at, at->token + t, stride);
+        else
+            position[0] = position_at(&call->positions, 0, at->batch, at->token + t);
+        reduce_angles(to->cos + t * stride, quadrants + t * stride, position, per_pair,
+                      plan->quarters_hi + at->pair, plan->quarters_lo + at->pair, stride);
+    }
+    finish_angles(to->cos, to->sin, quadrants, at->tokens * stride);
+}
+
 /* Every document rounds its table to float32, whatever the tensor's dtype. */
-static void document_angles(real *cosines, real *sines, const double *position,
-                            const double *frequency, int64_t n, const angle_recipe *recipe) {
-    for (int64_t i = 0; i < n; i++) {
-        const double angle = recipe->angle(position[i], frequency[i]);
-        cosines[i] = (float)cos(angle);
-        sines[i] = (float)sin(angle);
+static void document_angles(angle_scratch *to, int64_t stride, const ropelab_call *call,
+                            const tile *at) {
+    const angle_recipe *recipe = recipe_of(call->recipe);
+    const double *frequency = call->plan->frequency[call->recipe] + at->pair;
+    for (int64_t t = 0; t < at->tokens; t++) {
+        _Alignas(64) double position[ROW_PAIRS];
+        spread_positions(position, call, at, at->token + t, stride);
+        for (int64_t i = 0; i < stride; i++) {
+            const double angle = recipe->angle(position[i], frequency[i]);
+            to->cos[t * stride + i] = (float)cos(angle);
+            to->sin[t * stride + i] = (float)sin(angle);
+        }
     }
 }
 
 static void compute(angle_scratch *to, int64_t stride, const ropelab_call *call, const tile *at) {
     const ropelab_plan *plan = call->plan;
-    for (int64_t t = 0; t < at->tokens; t++) {
-        _Alignas(64) double position[ROW_PAIRS];
-        real *cosines = to->cos + t * stride, *sines = to->sin + t * stride;
-        spread_positions(position, call, at, at->token + t, stride);
-        if (call->recipe == ROPELAB_EXACT)
-            exact_angles(cosines, sines, position, plan->quarters_hi + at->pair,
-                         plan->quarters_lo + at->pair, stride);
-        else
-            document_angles(cosines, sines, position, plan->frequency[call->recipe] + at->pair,
-                            stride, recipe_of(call->recipe));
-    }
+    if (call->recipe == ROPELAB_EXACT)
+        exact_angles(to, stride, call, at);
+    else
+        document_angles(to, stride, call, at);
     if (plan->gain_hi != 1) {
         apply_gain(to->cos, plan->gain_hi, plan->gain_lo, at->tokens * stride);
         apply_gain(to->sin, plan->gain_hi, plan->gain_lo, at->tokens * stride);
