@@ -20,7 +20,7 @@ for dtype in f32 f64; do
 done
 
 for dtype in f32 f64 f16; do
-    claim="fused is safe and equals its specification, at 1 to 16 lanes"
+    claim="fused is safe and equals its specification, at 1 to 32 lanes"
     target fused-$dtype "$claim" wp symbols $dtype fused variants/fused/fused.c "${code[@]}" \
         -wp-skip-fct reach,min_index,vec_copy
 
@@ -43,8 +43,8 @@ for dtype in f32 f64; do
     claim="The reduction, polynomials and quadrant step are accurate"
     target reduction-$dtype "$claim" gappa_and_sollya $dtype
     target angles-$dtype "$claim" wp rounding $dtype angles variants/angles/exact.c "${code[@]}" \
-        -wp-skip-fct reduce,quadrant_of
-    target symmetry-$dtype "$claim" wp algebra $dtype prelude proofs/logic/angles.h "${lemmas[@]}"
+        -wp-skip-fct reduce,evaluate,quadrant_of
+    target symmetry-$dtype "$claim" wp algebra $dtype prelude proofs/logic/symmetry.h "${lemmas[@]}"
 
     target end-to-end-$dtype "The end-to-end error bound" \
         wp algebra $dtype prelude proofs/lemmas/end_to_end.c "${reals[@]}"

@@ -155,7 +155,7 @@ const char *INSTANCE(operations)(fenced memory) {
     }
     const char *problem = NULL;
     for (access kind = REALS; kind < ACCESSES; kind++)
-        for (int64_t m = 1; m <= LANES && !problem; m++)
+        for (int64_t m = 1; m <= LANES && !problem; m *= 2)
             problem = access_problem(memory, kind, m);
     return problem;
 }

@@ -5,12 +5,13 @@
 #include "fused/vec.h"
 #include "kernel/rows.h"
 
-/* 16-bit rows take long enough to repay prefetching this many elements ahead; wider ones do not. */
+/* A token's 16-bit heads take long enough to repay prefetching this many elements ahead. Wider
+ * ones do not, and past the end of one head's tokens lie those of a later tile. */
 #define NARROW_IN_AHEAD 2048
 #define NARROW_OUT_AHEAD 512
 
 /* Pairs i to i + m - 1 of a row of n. */
-/*@ requires is_row(out, in, cos, sin, n) && 0 <= i && 1 <= m <= LANES && i + m <= n;
+/*@ requires is_row(out, in, cos, sin, n) && 0 <= i && is_piece(m) && i + m <= n;
     assigns out[0 .. 2 * n - 1];
     ensures rotated{Pre, Post}(out, in, cos, sin, n, half, i, i + m);
     ensures others_kept{Pre, Post}(out, n, half, i, i + m); */
@@ -38,20 +39,37 @@ SPECIALISED void turn_row(element *out, const element *in, const real *cos, cons
         loop variant n - i; */
     for (; i + LANES <= n; i += LANES)
         turn_lanes(out, in, cos, sin, n, half, i, LANES, stream);
-    if (i < n)
-        turn_lanes(out, in, cos, sin, n, half, i, n - i, stream);
+    if (i == n)
+        return;
+    UNROLLED
+    /*@ loop invariant 0 <= i && pieces_cover(m, n - i);
+        loop invariant others_kept{Pre, Here}(out, n, half, 0, i);
+        loop invariant rotated{Pre, Here}(out, in, cos, sin, n, half, 0, i);
+        loop assigns m, i, out[0 .. 2 * n - 1];
+        loop variant m; */
+    for (int64_t m = LANES / 2; m > 0; m /= 2)
+        if (i + m <= n) {
+            turn_lanes(out, in, cos, sin, n, half, i, m, stream);
+            i += m;
+        }
 }
 
-/* The address need not be valid, so it is formed as an integer. */
+/* The address need not be valid, so it is formed as an integer. What is `far` goes only as far as
+ * the second-level cache, which can wait for many more lines at once than the first. */
 /*@ requires modest(ahead) && modest(count);
     assigns \nothing; */
-SPECIALISED void prefetch(const element *p, int64_t ahead, int64_t count) {
+SPECIALISED void prefetch(const element *p, int64_t ahead, int64_t count, bool far) {
     /*@ loop invariant 0 <= j && modest(j - LINE);
         loop assigns j;
         loop variant count - j; */
-    for (int64_t j = 0; ahead != 0 && j < count; j += LINE)
+    for (int64_t j = 0; ahead != 0 && j < count; j += LINE) {
         // NOLINTNEXTLINE(performance-no-int-to-ptr): nothing is read through it
-        __builtin_prefetch((const void *)((uintptr_t)p + (ahead + j) * sizeof(element)));
+        const void *line = (const void *)((uintptr_t)p + (ahead + j) * sizeof(element));
+        if (far)
+            __builtin_prefetch(line, 0, 2);
+        else
+            __builtin_prefetch(line, 0, 3);
+    }
 }
 
 /*@ requires is_run(run, n, half) && cos == run.cos && sin == run.sin;
@@ -67,8 +85,10 @@ SPECIALISED void turn_rows(const rows run, const real *restrict cos, const real 
         const element *in = run.in + reach(r, run.in_stride);
         element *out = run.out + reach(r, run.out_stride);
 #ifdef ELEMENT_IS_NARROW
-        prefetch(in, NARROW_IN_AHEAD, 2 * n);
-        prefetch(out, NARROW_OUT_AHEAD, 2 * n);
+        if (angle_stride == 0) {
+            prefetch(in, NARROW_IN_AHEAD, 2 * n, false);
+            prefetch(out, NARROW_OUT_AHEAD, 2 * n, false);
+        }
 #endif
         turn_row(out, in, cos + angle, sin + angle, n, half, false);
     }
@@ -87,10 +107,19 @@ SPECIALISED void copy(element *out, const element *in, int64_t from, int64_t to,
         loop variant to - j; */
     for (; j + at_once <= to; j += at_once)
         vec_copy(out, in, j, LANES, stream);
-    const int64_t reals = (to - j) / ELEMENTS_PER_REAL;
-    if (reals > 0)
-        vec_copy(out, in, j, reals, stream);
-    if ((to - j) % ELEMENTS_PER_REAL)
+    if (j == to)
+        return;
+    UNROLLED
+    /*@ loop invariant from <= j <= to && pieces_cover(m, (to - j) / ELEMENTS_PER_REAL);
+        loop invariant copied{Pre, Here}(out, in, from, j) && copied{Pre, Here}(in, in, from, to);
+        loop assigns m, j, out[from .. to - 1];
+        loop variant m; */
+    for (int64_t m = LANES / 2; m > 0; m /= 2)
+        if (j + m * ELEMENTS_PER_REAL <= to) {
+            vec_copy(out, in, j, m, stream);
+            j += m * ELEMENTS_PER_REAL;
+        }
+    if (j < to)
         out[to - 1] = in[to - 1];
 }
 
@@ -121,8 +150,8 @@ SPECIALISED void turn_heads(const rows run, int64_t n, bool half, bool stream) {
         element *out = run.out + reach(r, run.out_stride);
         const element *in = run.in + reach(r, run.in_stride);
         const int64_t angle = reach(r, run.angle_stride);
-        prefetch(in - run.before, run.hints.in_ahead, width);
-        prefetch(out - run.before, run.hints.out_ahead, width);
+        prefetch(in - run.before, run.hints.in_ahead, width, true);
+        prefetch(out - run.before, run.hints.out_ahead, width, true);
         turn_head(out, in, run.cos + angle, run.sin + angle, n, half, run.before, run.after,
                   stream);
     }

@@ -1,5 +1,5 @@
-/* The vector layer. Each ISA defines these, for 1 <= m <= LANES; a load or store touches exactly
- * the elements named, at any alignment, and lanes from m on hold anything.
+/* The vector layer. Each ISA defines these, for m a power of two up to LANES; a load or store
+ * touches exactly the elements named, at any alignment, and lanes from m on hold anything.
  *
  *   vec, LANES                   a vector of reals, and how many
  *   vec_mul, vec_fma, vec_fms    x·y, x·y + z, x·y - z, each rounded once
@@ -21,6 +21,10 @@
 
 #include ROPELAB_VEC_HEADER
 
+/* What whole vectors leave of a row is taken in a half, a quarter, and so on. Unrolling that loop
+ * makes each m a constant. */
+#define UNROLLED _Pragma("GCC unroll 5")
+
 #ifdef ELEMENT_IS_NARROW
 #define ELEMENTS_PER_REAL 2
 #else
@@ -28,7 +32,7 @@
 #endif
 
 /* Copies m reals' worth of elements, bit for bit. */
-/*@ requires 1 <= m <= LANES && copyable(out, in, at, at + m * ELEMENTS_PER_REAL);
+/*@ requires is_piece(m) && copyable(out, in, at, at + m * ELEMENTS_PER_REAL);
     assigns out[at .. at + m * ELEMENTS_PER_REAL - 1];
     ensures copied{Pre, Post}(out, in, at, at + m * ELEMENTS_PER_REAL); */
 SPECIALISED void vec_copy(element *out, const element *in, int64_t at, int64_t m, bool stream) {

@@ -75,4 +75,4 @@ SPECIALISED void store_whole_adjacent(element *p, vec_pair x, bool stream) {
     MOVE(vst2)(p, narrowed);
 }
 
-#include "fused/vec_unmasked.h"
+#include "fused/vec_partial.h"

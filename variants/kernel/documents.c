@@ -34,7 +34,7 @@ static void form_row(real *out, const real *in, const real *cos, const real *sin
 
 #ifdef ELEMENT_IS_NARROW
 /* Channels i to i + m - 1 of each half of a row. */
-/*@ requires can_widen(wide, in, n) && 0 <= i && 1 <= m <= LANES && i + m <= n;
+/*@ requires can_widen(wide, in, n) && 0 <= i && is_piece(m) && i + m <= n;
     assigns wide[i .. i + m - 1], wide[n + i .. n + i + m - 1];
     ensures widened_between(wide, in, n, i, i + m); */
 SPECIALISED void widen_lanes(real *wide, const element *in, int64_t n, int64_t i, int64_t m) {
@@ -44,7 +44,7 @@ SPECIALISED void widen_lanes(real *wide, const element *in, int64_t n, int64_t i
     vec_store(wide + n + i, x.b, m, false);
 }
 
-/*@ requires can_narrow(out, wide, n) && 0 <= i && 1 <= m <= LANES && i + m <= n;
+/*@ requires can_narrow(out, wide, n) && 0 <= i && is_piece(m) && i + m <= n;
     assigns out[i .. i + m - 1], out[n + i .. n + i + m - 1];
     ensures narrowed_between(out, wide, n, i, i + m); */
 SPECIALISED void narrow_lanes(element *out, const real *wide, int64_t n, int64_t i, int64_t m) {
@@ -63,8 +63,15 @@ static void widen_row(real *wide, const element *in, int64_t n) {
         loop variant n - i; */
     for (; i + LANES <= n; i += LANES)
         widen_lanes(wide, in, n, i, LANES);
-    if (i < n)
-        widen_lanes(wide, in, n, i, n - i);
+    UNROLLED
+    /*@ loop invariant 0 <= i && pieces_cover(m, n - i) && widened_between(wide, in, n, 0, i);
+        loop assigns m, i, wide[0 .. 2 * n - 1];
+        loop variant m; */
+    for (int64_t m = LANES / 2; m > 0; m /= 2)
+        if (i + m <= n) {
+            widen_lanes(wide, in, n, i, m);
+            i += m;
+        }
 }
 
 /*@ requires can_narrow(out, wide, n);
@@ -77,8 +84,15 @@ static void narrow_row(element *out, const real *wide, int64_t n) {
         loop variant n - i; */
     for (; i + LANES <= n; i += LANES)
         narrow_lanes(out, wide, n, i, LANES);
-    if (i < n)
-        narrow_lanes(out, wide, n, i, n - i);
+    UNROLLED
+    /*@ loop invariant 0 <= i && pieces_cover(m, n - i) && narrowed_between(out, wide, n, 0, i);
+        loop assigns m, i, out[0 .. 2 * n - 1];
+        loop variant m; */
+    for (int64_t m = LANES / 2; m > 0; m /= 2)
+        if (i + m <= n) {
+            narrow_lanes(out, wide, n, i, m);
+            i += m;
+        }
 }
 #endif
 

@@ -44,8 +44,8 @@ typedef uint16_t element;
 /* A row holds at most ROW_PAIRS pairs; wider heads are rotated in pieces. */
 #define ROW_PAIRS 256
 
-/* A tile's cosines and sines take 16 KiB, a fraction of any first-level cache. */
-#define TILE_ANGLES (8192 / (int)sizeof(real))
+/* A tile of one head takes 8 KiB, so that its input, output and angles fit a first-level cache. */
+#define TILE_ANGLES (4096 / (int)sizeof(element))
 
 /*@ assigns \nothing;
     ensures \result == (a < b ? a : b); */

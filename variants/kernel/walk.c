@@ -17,12 +17,13 @@ static int64_t tile_origin(const ropelab_tensor *x, const tile *at) {
     return reach(at->batch, x->stride[ROPELAB_BATCH]) + reach(at->token, x->stride[ROPELAB_TOKEN]);
 }
 
-/* A run goes along the heads of one token, or along the tokens of one head. */
+/* A run goes along the heads of one token, or along the tokens of one head if those lie together
+ * and are enough to repay starting it. */
 /*@ requires \valid_read(out) && addressable(out) && \valid_read(at);
     assigns \nothing; */
 static bool runs_along_heads(const ropelab_tensor *out, const tile *at) {
     return out->shape[ROPELAB_HEAD] > 1 &&
-           (at->tokens == 1 ||
+           (at->tokens == 1 || out->shape[ROPELAB_TOKEN] < 8 ||
             llabs(out->stride[ROPELAB_HEAD]) < llabs(out->stride[ROPELAB_TOKEN]));
 }
 

@@ -4,7 +4,7 @@
 
 #include "ropelab.h"
 
-/* The per-pair arrays are padded with zeros to a multiple of the widest vector. */
+/* The per-pair arrays are padded with zeros to a multiple of the widest register. */
 #define PLAN_PADDING 16
 
 /*@ requires 0 <= pairs <= ROPELAB_MAX_HEAD_DIM;

@@ -1,5 +1,5 @@
-/* The loads and stores of vec.h for an ISA without cheap masks, from its versions for whole
- * vectors. A partial vector goes through the stack. */
+/* The loads and stores of vec.h, from an ISA's versions for whole vectors. A partial vector
+ * goes through the stack. */
 #include <string.h>
 
 SPECIALISED vec vec_load(const real *p, int64_t m) {
