@@ -7,8 +7,7 @@
 
 /* A token's 16-bit heads take long enough to repay prefetching this many elements ahead. Wider
  * ones do not, and past the end of one head's tokens lie those of a later tile. */
-#define NARROW_IN_AHEAD 2048
-#define NARROW_OUT_AHEAD 512
+#define NARROW_AHEAD 2048
 
 /* Pairs i to i + m - 1 of a row of n. */
 /*@ requires is_row(out, in, cos, sin, n) && 0 <= i && is_piece(m) && i + m <= n;
@@ -85,10 +84,8 @@ SPECIALISED void turn_rows(const rows run, const real *restrict cos, const real 
         const element *in = run.in + reach(r, run.in_stride);
         element *out = run.out + reach(r, run.out_stride);
 #ifdef ELEMENT_IS_NARROW
-        if (angle_stride == 0) {
-            prefetch(in, NARROW_IN_AHEAD, 2 * n, false);
-            prefetch(out, NARROW_OUT_AHEAD, 2 * n, false);
-        }
+        if (angle_stride == 0)
+            prefetch(in, NARROW_AHEAD, 2 * n, false);
 #endif
         turn_row(out, in, cos + angle, sin + angle, n, half, false);
     }
