@@ -34,8 +34,11 @@ typedef struct {
 #define vec_fma OP(fmadd)
 #define vec_fms OP(fmsub)
 
+/* Without the empty assembly, gcc loads a vector again for each product that it enters. */
 SPECIALISED vec vec_load(const real *p, int64_t m) {
-    return (vec)load_512(p, m * (int64_t)sizeof(real));
+    vec x = (vec)load_512(p, m * (int64_t)sizeof(real));
+    __asm__("" : "+v"(x));
+    return x;
 }
 
 SPECIALISED void vec_store(real *p, vec x, int64_t m, bool stream) {
