@@ -26,27 +26,17 @@ SPECIALISED void vec_store(real *p, vec x, int64_t m, bool stream) {
     store_256(p, (__m256i)x, m * (int64_t)sizeof(real), stream);
 }
 
-#ifdef ELEMENT_IS_NARROW
-#include "fused/vec_avx2_narrow.h"
+#ifdef DTYPE_BF16
+#include "fused/vec_avx2_bf16.h"
 #else
-
-SPECIALISED vec_pair load_half(const element *p, const element *q, int64_t m) {
-    return (vec_pair){vec_load(p, m), vec_load(q, m)};
-}
-
-SPECIALISED void store_half(element *p, element *q, vec_pair x, int64_t m, bool stream) {
-    vec_store(p, x.a, m, stream);
-    vec_store(q, x.b, m, stream);
-}
 
 /* Shuffles act within 128-bit halves, so the halves are exchanged first, or last. */
 SPECIALISED vec_pair exchange_halves(vec x, vec y) {
     return (vec_pair){OP(permute2f128)(x, y, 0x20), OP(permute2f128)(x, y, 0x31)};
 }
 
-SPECIALISED vec_pair load_adjacent(const element *p, int64_t m) {
-    const vec low = vec_load(p, min_index(2 * m, LANES));
-    const vec_pair x = exchange_halves(low, m == LANES ? vec_load(p + LANES, LANES) : low);
+SPECIALISED vec_pair unzip(vec low, vec high) {
+    const vec_pair x = exchange_halves(low, high);
 #ifdef DTYPE_F64
     return (vec_pair){_mm256_unpacklo_pd(x.a, x.b), _mm256_unpackhi_pd(x.a, x.b)};
 #else
@@ -54,11 +44,28 @@ SPECIALISED vec_pair load_adjacent(const element *p, int64_t m) {
 #endif
 }
 
+#ifdef DTYPE_F16
+#define narrow(x) _mm256_cvtps_ph(x, _MM_FROUND_TO_NEAREST_INT)
+#define load_elements(p, m) _mm256_cvtph_ps(load_128(p, 2 * (m)))
+#define store_elements(p, x, m, stream) store_128(p, narrow(x), 2 * (m), stream)
+
+SPECIALISED void store_adjacent(element *p, vec_pair x, int64_t m, bool stream) {
+    const __m128i a = narrow(x.a), b = narrow(x.b);
+    store_128(p, _mm_unpacklo_epi16(a, b), min_index(4 * m, 16), stream);
+    if (m == LANES)
+        store_128(p + LANES, _mm_unpackhi_epi16(a, b), 16, stream);
+}
+#else
+#define load_elements vec_load
+#define store_elements vec_store
+
 SPECIALISED void store_adjacent(element *p, vec_pair x, int64_t m, bool stream) {
     const vec_pair zipped = exchange_halves(OP(unpacklo)(x.a, x.b), OP(unpackhi)(x.a, x.b));
     vec_store(p, zipped.a, min_index(2 * m, LANES), stream);
     if (m == LANES)
         vec_store(p + LANES, zipped.b, LANES, stream);
 }
+#endif
 
+#include "fused/vec_elements.h"
 #endif

@@ -55,31 +55,27 @@ SPECIALISED vec_pair unzip(vec low, vec high) {
 }
 
 #ifdef DTYPE_F16
-#include "fused/vec_avx512_f16.h"
-#else
+#define narrow(x) _mm512_cvtps_ph(x, _MM_FROUND_TO_NEAREST_INT)
+#define load_elements(p, m) _mm512_cvtph_ps(load_256(p, 2 * (m)))
+#define store_elements(p, x, m, stream) store_256(p, narrow(x), 2 * (m), stream)
+#define ZIP_WORDS(l) WORDS(l, (l) + 32)
 
+SPECIALISED void store_adjacent(element *p, vec_pair x, int64_t m, bool stream) {
+    const __m512i a = _mm512_castsi256_si512(narrow(x.a)), b = _mm512_castsi256_si512(narrow(x.b));
+    store_512(p, _mm512_permutex2var_epi16(a, EACH_LANE(ZIP_WORDS), b), 4 * m, stream);
+}
+#else
+#define load_elements vec_load
+#define store_elements vec_store
 #define ZIP_LOW(l) ((l) / 2 + (l) % 2 * LANES)
 #define ZIP_HIGH(l) (ZIP_LOW(l) + LANES / 2)
-
-SPECIALISED vec_pair load_half(const element *p, const element *q, int64_t m) {
-    return (vec_pair){vec_load(p, m), vec_load(q, m)};
-}
-
-SPECIALISED void store_half(element *p, element *q, vec_pair x, int64_t m, bool stream) {
-    vec_store(p, x.a, m, stream);
-    vec_store(q, x.b, m, stream);
-}
-
-SPECIALISED vec_pair load_adjacent(const element *p, int64_t m) {
-    const vec low = vec_load(p, min_index(2 * m, LANES));
-    return unzip(low, m == LANES ? vec_load(p + LANES, LANES) : low);
-}
 
 SPECIALISED void store_adjacent(element *p, vec_pair x, int64_t m, bool stream) {
     vec_store(p, OP(permutex2var)(x.a, EACH_LANE(ZIP_LOW), x.b), min_index(2 * m, LANES), stream);
     if (m == LANES)
         vec_store(p + LANES, OP(permutex2var)(x.a, EACH_LANE(ZIP_HIGH), x.b), LANES, stream);
 }
-
 #endif
+
+#include "fused/vec_elements.h"
 #endif

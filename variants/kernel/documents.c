@@ -63,6 +63,8 @@ static void widen_row(real *wide, const element *in, int64_t n) {
         loop variant n - i; */
     for (; i + LANES <= n; i += LANES)
         widen_lanes(wide, in, n, i, LANES);
+    if (i == n)
+        return;
     UNROLLED
     /*@ loop invariant 0 <= i && pieces_cover(m, n - i) && widened_between(wide, in, n, 0, i);
         loop assigns m, i, wide[0 .. 2 * n - 1];
@@ -84,6 +86,8 @@ static void narrow_row(element *out, const real *wide, int64_t n) {
         loop variant n - i; */
     for (; i + LANES <= n; i += LANES)
         narrow_lanes(out, wide, n, i, LANES);
+    if (i == n)
+        return;
     UNROLLED
     /*@ loop invariant 0 <= i && pieces_cover(m, n - i) && narrowed_between(out, wide, n, 0, i);
         loop assigns m, i, out[0 .. 2 * n - 1];

@@ -1,36 +1,7 @@
-/* AVX2's loads and stores of 16-bit elements, or words. Part of vec_avx2.h. */
+/* AVX2's loads and stores of bf16. Part of vec_avx2.h. */
 
 /* For a shuffle of 16 bytes: the even words, then the odd ones. */
 #define UNZIP_WORDS _mm_setr_epi8(0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15)
-
-#ifdef DTYPE_F16
-
-#define narrow(x) _mm256_cvtps_ph(x, _MM_FROUND_TO_NEAREST_INT)
-
-SPECIALISED vec_pair load_half(const element *p, const element *q, int64_t m) {
-    return (vec_pair){_mm256_cvtph_ps(load_128(p, 2 * m)), _mm256_cvtph_ps(load_128(q, 2 * m))};
-}
-
-SPECIALISED void store_half(element *p, element *q, vec_pair x, int64_t m, bool stream) {
-    store_128(p, narrow(x.a), 2 * m, stream);
-    store_128(q, narrow(x.b), 2 * m, stream);
-}
-
-SPECIALISED vec_pair load_adjacent(const element *p, int64_t m) {
-    const __m128i low = _mm_shuffle_epi8(load_128(p, min_index(4 * m, 16)), UNZIP_WORDS);
-    const __m128i high = m == LANES ? _mm_shuffle_epi8(load_128(p + LANES, 16), UNZIP_WORDS) : low;
-    return (vec_pair){_mm256_cvtph_ps(_mm_unpacklo_epi64(low, high)),
-                      _mm256_cvtph_ps(_mm_unpackhi_epi64(low, high))};
-}
-
-SPECIALISED void store_adjacent(element *p, vec_pair x, int64_t m, bool stream) {
-    const __m128i a = narrow(x.a), b = narrow(x.b);
-    store_128(p, _mm_unpacklo_epi16(a, b), min_index(4 * m, 16), stream);
-    if (m == LANES)
-        store_128(p + LANES, _mm_unpackhi_epi16(a, b), 16, stream);
-}
-
-#else
 
 /* Rounds 16 floats at once, given their top and bottom words. A top goes up if its bottom, less one
  * for an even top, is at least half way. The saturation and the maximum stop the NaNs 0x7fff and
@@ -74,5 +45,3 @@ SPECIALISED void store_adjacent(element *p, vec_pair x, int64_t m, bool stream) 
     const __m256i bottom = _mm256_blend_epi16(a, _mm256_slli_epi32(b, 16), 0xaa);
     store_256(p, round_tops(top, bottom), 4 * m, stream);
 }
-
-#endif
