@@ -4,6 +4,7 @@
 #include "io/implementation.h"
 #include "io/implied.h"
 
+#include <math.h>
 #include <pthread.h>
 
 static const char ROPE[] = "ropelab.Rope", ANGLES[] = "ropelab.Angles";
@@ -18,7 +19,7 @@ typedef struct {
     ropelab_tables tables;
     PyObject *maker; /* the capsule of the rope that they belong to */
     int64_t batches, tokens;
-    double storage[];
+    _Alignas(64) char storage[]; /* the kernels copy tables that straddle cache lines */
 } angles;
 
 static void rope_destroy(PyObject *capsule) {
@@ -99,13 +100,14 @@ static PyObject *angles_new(PyObject *maker, rope *r, const array *x, const arra
         positions && positions->rank > 1 ? positions->shape[positions->rank - 2] : 1;
     const int64_t tokens = call.q.shape[ROPELAB_TOKEN], pairs = r->described.spec.rotary_dim / 2;
     const ropelab_dtype dtype = working_dtype(call.q.dtype);
-    const double bytes =
-        (double)batches * (double)tokens * (double)pairs * ropelab_dtype_size(dtype);
-    angles *a = bytes < 0x1p50 ? malloc(sizeof *a + 2 * (size_t)bytes) : NULL;
+    const double lines =
+        ceil((double)batches * (double)tokens * (double)pairs * ropelab_dtype_size(dtype) / 64);
+    const size_t bytes = lines < 0x1p44 ? 64 * (size_t)lines : 0;
+    angles *a = lines < 0x1p44 ? aligned_alloc(64, sizeof *a + 2 * bytes) : NULL;
     if (!a)
         return PyErr_NoMemory();
     *a = (angles){.batches = batches, .tokens = tokens};
-    a->tables = (ropelab_tables){a->storage, (char *)a->storage + (size_t)bytes, .dtype = dtype};
+    a->tables = (ropelab_tables){a->storage, a->storage + bytes, .dtype = dtype};
     if (run_at(r, &call, positions, offset, &a->tables, batches, &why)) {
         a->maker = Py_NewRef(maker);
         return PyCapsule_New(a, ANGLES, angles_destroy);

@@ -14,13 +14,14 @@ static int64_t bytes_written(const ropelab_call *call, int64_t tokens) {
     return tokens * heads * call->q.shape[ROPELAB_CHANNEL] * dtype_size(call->q.dtype);
 }
 
-/* Where each head's tokens lie together, the hardware's prefetcher starts afresh at every run, and
- * ours pays sooner. */
+/* The input and the output share the last cache with each other, and with other cores. Where each
+ * head's tokens lie together, the hardware's prefetcher starts afresh at every run, and ours pays
+ * sooner. */
 static bool is_large(const ropelab_call *call, int64_t tokens) {
     const ropelab_tensor *out = &call->q_out;
     const bool by_head = out->shape[ROPELAB_HEAD] > 1 &&
                          llabs(out->stride[ROPELAB_TOKEN]) < llabs(out->stride[ROPELAB_HEAD]);
-    return bytes_written(call, tokens) > call->plan->l3_bytes / (by_head ? 4 : 2);
+    return bytes_written(call, tokens) > call->plan->l3_bytes / (by_head ? 4 : 3);
 }
 
 /* A thread repays its start once it has about an eighth of the second-level cache to write. */
