@@ -6,6 +6,7 @@
 lemmas=(-wp-prop @lemma)
 code=(-wp-prop=-@lemma)
 reals=(-wp-model real)
+forms=matrix_table,matrix_row,split_row,repeat,rotate_half,stacked_table,stacked_row,broadcast_row
 
 for dtype in f32 f64; do
     claim="The walk is safe, and writes only its tokens' channels"
@@ -26,13 +27,13 @@ for dtype in f32 f64 f16; do
 
     claim="The four forms are safe and equal one specification"
     target documents-$dtype "$claim" wp symbols $dtype documents variants/kernel/documents.c \
-        "${code[@]}" -wp-skip-fct reach,min_index,vec_copy,first_of,second_of
+        "${code[@]}" -wp-skip-fct reach,min_index,vec_copy,first_of,second_of,$forms
 done
 
 for dtype in f32 f64; do
     claim="The four forms are safe and equal one specification"
     for form in matrix split stacked broadcast; do
-        target $form-$dtype "$claim" wp symbols $dtype forms variants/forms/$form.c "${code[@]}"
+        target $form-$dtype "$claim" wp symbols $dtype forms variants/forms/$form.h "${code[@]}"
     done
     target ieee-$dtype "$claim" wp bits $dtype prelude proofs/logic/ieee.h "${lemmas[@]}"
 

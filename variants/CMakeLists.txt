@@ -1,7 +1,6 @@
 # The sources that are compiled once per ISA and dtype; see kernel/instance.h.
 set(instance_sources
     angles/exact.c angles/fill.c
-    forms/broadcast.c forms/matrix.c forms/split.c forms/stacked.c
     fused/fused.c
     kernel/channels.c kernel/documents.c kernel/heads.c kernel/walk.c)
 

@@ -22,14 +22,16 @@
         (form == ROPELAB_STACKED ==>
              repeats(table, cos, n, half, n) && repeats(table + 2 * n, sin, n, half, n));
 
-    // Channel j is among [from, to) of either half of a row.
-    predicate in_halves(integer j, integer n, integer from, integer to) =
-        from <= j < to || n + from <= j < n + to;
+    // Channel j belongs to one of pairs [from, to).
+    predicate in_pairs(integer j, integer n, bool half, integer from, integer to) =
+        half ? from <= j < to || n + from <= j < n + to : 2 * from <= j < 2 * to;
 
-    predicate widened_between(real *wide, element *in, integer n, integer from, integer to) =
-        \forall integer j; in_halves(j, n, from, to) ==> same(wide[j], widened(in[j]));
-    predicate narrowed_between(element *out, real *wide, integer n, integer from, integer to) =
-        \forall integer j; in_halves(j, n, from, to) ==> identical(out[j], narrowed(wide[j]));
+    predicate widened_between(real *wide, element *in, integer n, bool half, integer from,
+                              integer to) =
+        \forall integer j; in_pairs(j, n, half, from, to) ==> same(wide[j], widened(in[j]));
+    predicate narrowed_between(element *out, real *wide, integer n, bool half, integer from,
+                               integer to) =
+        \forall integer j; in_pairs(j, n, half, from, to) ==> identical(out[j], narrowed(wide[j]));
 
     predicate can_widen(real *wide, element *in, integer n) =
         1 <= n <= ROW_PAIRS && \valid(wide + (0 .. 2 * n - 1)) && \valid_read(in + (0 .. 2 * n - 1));
@@ -37,13 +39,18 @@
         1 <= n <= ROW_PAIRS && \valid(out + (0 .. 2 * n - 1)) &&
         \valid_read(wide + (0 .. 2 * n - 1));
 
-    // The lane that holds channel j.
-    logic real lane_of(vec_pair x, integer n, integer from, integer j) =
-        j < n ? x.a.lane[j - from] : x.b.lane[j - n - from];
-    predicate lanes_widen(vec_pair x, element *in, integer n, integer from, integer to) =
-        \forall integer j; in_halves(j, n, from, to) ==> same(lane_of(x, n, from, j), widened(in[j]));
-    predicate lanes_hold(vec_pair x, real *wide, integer n, integer from, integer to) =
-        \forall integer j; in_halves(j, n, from, to) ==> same(lane_of(x, n, from, j), wide[j]);
+    // Where the second half of the channels of m pairs starts, and the lane that holds channel j.
+    logic integer second_run(integer i, integer m, integer n, bool half) = half ? n + i : 2 * i + m;
+    logic real lane_of(vec_pair x, integer n, bool half, integer from, integer to, integer j) =
+        \let second = second_run(from, to - from, n, half);
+        j < second ? x.a.lane[j - first_of(from, half)] : x.b.lane[j - second];
+
+    predicate lanes_widen(vec_pair x, element *in, integer n, bool half, integer from, integer to) =
+        \forall integer j; in_pairs(j, n, half, from, to) ==>
+            same(lane_of(x, n, half, from, to, j), widened(in[j]));
+    predicate lanes_hold(vec_pair x, real *wide, integer n, bool half, integer from, integer to) =
+        \forall integer j; in_pairs(j, n, half, from, to) ==>
+            same(lane_of(x, n, half, from, to, j), wide[j]);
 */
 
 #endif

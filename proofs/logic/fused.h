@@ -33,9 +33,6 @@
         \forall integer i; from <= i < to ==>
             same(y.a.lane[i - from], new_first(in, cos, sin, n, half, i)) &&
             same(y.b.lane[i - from], new_second(in, cos, sin, n, half, i));
-
-    predicate is_run(rows run, integer n, bool half) =
-        usable_rows(run) && rows_apart(run) && n == run.pairs && half == run.half;
 */
 
 #endif

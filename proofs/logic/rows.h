@@ -26,6 +26,9 @@
                   run.cos + reach(r, run.angle_stride), run.sin + reach(r, run.angle_stride),
                   run.pairs, -run.before, 2 * run.pairs + run.after);
 
+    predicate is_run(rows run, integer n, bool half) =
+        usable_rows(run) && rows_apart(run) && n == run.pairs && half == run.half;
+
     // p is in one of the output's rows, or among the channels that are copied beside it.
     predicate in_rows(element *p, rows run) =
         in_grid(p, run.out, run.out_stride, 0, run.count, 1, -run.before, 2 * run.pairs + run.after);

@@ -17,7 +17,7 @@ PRODUCT = (
 ANY_PRODUCT = r"fmul\s+v\d+\." if ON_ARM else r"mulp[sd]"
 FMA = r"\t(fml[as]|fn?m(add|sub)|fcmla)" if ON_ARM else r"\tvfn?m"
 DTYPES = ["f32", "f64", "f16", "bf16"]
-DOCUMENT_FORMS = ["forms/matrix", "forms/split", "forms/stacked", "forms/broadcast"]
+DOCUMENT_FORMS = ["matrix", "split", "stacked", "broadcast"]
 ARITHMETIC = [*DOCUMENT_FORMS, "fused/fused", "angles/exact"]
 
 
@@ -26,6 +26,11 @@ def output(*command):
 
 
 def code(isa, dtype, source):
+    """The instructions of a source file, or of a document form's function."""
+    if source in DOCUMENT_FORMS:
+        functions = code(isa, dtype, "kernel/documents").split("\n\n")
+        (function,) = (text for text in functions if re.match(rf"\w+ <{source}_rows>:", text))
+        return function
     return output(
         "objdump", "-d", BUILD / f"variants/CMakeFiles/ropelab_{isa}_{dtype}.dir/{source}.c.o"
     )

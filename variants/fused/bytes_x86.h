@@ -7,7 +7,7 @@
 #define stream_fence _mm_sfence
 
 SPECIALISED __m128i load_128(const void *p, int64_t bytes) {
-    if (bytes == 16)
+    if (bytes >= 16)
         return _mm_loadu_si128(p);
     int64_t low = 0;
     memcpy(&low, p, bytes);

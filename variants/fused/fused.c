@@ -4,6 +4,7 @@
  */
 #include "fused/vec.h"
 #include "kernel/rows.h"
+#include "kernel/widths.h"
 
 /* A token's 16-bit heads take long enough to repay prefetching this many elements ahead. Wider
  * ones do not, and past the end of one head's tokens lie those of a later tile. */
@@ -157,7 +158,7 @@ SPECIALISED void turn_heads(const rows run, int64_t n, bool half, bool stream) {
 /* With an angle stride of constant 0, the angles stay in registers from head to head. */
 /*@ requires \valid_read(run) && is_run(*run, n, half);
     assigns { *p | element *p; in_rows(p, *run) }; */
-SPECIALISED void turn_run(const rows *run, int64_t n, bool half) {
+SPECIALISED void turn_run(int64_t n, bool half, const rows *run) {
     if (run->hints.stream)
         turn_heads(*run, n, half, true);
     else if (run->before || run->after || run->hints.in_ahead)
@@ -168,30 +169,9 @@ SPECIALISED void turn_run(const rows *run, int64_t n, bool half) {
         turn_rows(*run, run->cos, run->sin, run->angle_stride, n, half);
 }
 
-/* At the widths that models use, n is a constant and a row is straight-line code. */
-/*@ requires \valid_read(run) && is_run(*run, run->pairs, half);
-    assigns { *p | element *p; in_rows(p, *run) }; */
-SPECIALISED void turn_run_of_any_width(const rows *run, bool half) {
-    const int64_t n = LANES >= 4 ? run->pairs : 0;
-    if (n == 64)
-        turn_run(run, 64, half);
-    else if (n == 32)
-        turn_run(run, 32, half);
-    else if (n == 16)
-        turn_run(run, 16, half);
-    else if (n == 40)
-        turn_run(run, 40, half);
-    else if (n == 48)
-        turn_run(run, 48, half);
-    else if (n == 128)
-        turn_run(run, 128, half);
-    else
-        turn_run(run, run->pairs, half);
-}
-
 void fused_rows(const rows *run) {
     if (run->half)
-        turn_run_of_any_width(run, true);
+        CALL_FOR_WIDTH(turn_run, run->pairs, true, run);
     else
-        turn_run_of_any_width(run, false);
+        CALL_FOR_WIDTH(turn_run, run->pairs, false, run);
 }

@@ -13,9 +13,9 @@ void fused_rows(const rows *run);
 
 /* One of the four document forms. */
 #define document_rows INSTANCE(document_rows)
-/*@ requires \valid_read(given) && usable_rows(*given);
-    requires apart: rows_apart(*given);
-    assigns { *p | element *p; in_rows(p, *given) }; */
-void document_rows(const rows *given, ropelab_form form);
+/*@ requires \valid_read(run) && usable_rows(*run);
+    requires apart: rows_apart(*run);
+    assigns { *p | element *p; in_rows(p, *run) }; */
+void document_rows(const rows *run, ropelab_form form);
 
 #endif

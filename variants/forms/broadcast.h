@@ -3,12 +3,15 @@
  *
  *     re' = cos·re - sin·im        im' = sin·re + cos·im
  */
-#include "forms/forms.h"
+#ifndef ROPELAB_FORMS_BROADCAST_H
+#define ROPELAB_FORMS_BROADCAST_H
+
+#include "kernel/pairs.h"
 
 /*@ requires row_of_reals(out, in, cos, sin, n);
     assigns out[0 .. 2 * n - 1];
     ensures plainly_rotated{Pre, Post}(out, in, cos, sin, n, half, n); */
-SPECIALISED void through_views(real *out, const real *in, const real *cos, const real *sin,
+SPECIALISED void broadcast_row(real *out, const real *in, const real *cos, const real *sin,
                                int64_t n, bool half) {
 #pragma omp simd
     /*@ loop invariant 0 <= i <= n && unread_kept{Pre, Here}(in, n, half, i);
@@ -24,10 +27,4 @@ SPECIALISED void through_views(real *out, const real *in, const real *cos, const
     }
 }
 
-void broadcast_row(real *out, const real *in, const real *cos, const real *sin, int64_t n,
-                   bool half) {
-    if (half)
-        through_views(out, in, cos, sin, n, true);
-    else
-        through_views(out, in, cos, sin, n, false);
-}
+#endif

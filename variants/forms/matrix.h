@@ -3,9 +3,15 @@
  *     [a']   [cos  -sin] [a]
  *     [b'] = [sin   cos] [b]
  */
-#include "forms/forms.h"
+#ifndef ROPELAB_FORMS_MATRIX_H
+#define ROPELAB_FORMS_MATRIX_H
 
-void matrix_table(real *table, const real *cos, const real *sin, int64_t n) {
+#include "kernel/pairs.h"
+
+/*@ requires table_room(table, cos, sin, n);
+    assigns table[0 .. 4 * n - 1];
+    ensures holds_matrices(table, cos, sin, n); */
+SPECIALISED void matrix_table(real *table, const real *cos, const real *sin, int64_t n) {
 #pragma omp simd
     /*@ loop invariant 0 <= i <= n && holds_matrices(table, cos, sin, i);
         loop assigns i, table[0 .. 4 * n - 1];
@@ -22,7 +28,7 @@ void matrix_table(real *table, const real *cos, const real *sin, int64_t n) {
     requires holds_matrices(table, cos, sin, n);
     assigns out[0 .. 2 * n - 1];
     ensures plainly_rotated{Pre, Post}(out, in, cos, sin, n, half, n); */
-SPECIALISED void multiply(real *out, const real *in, const real *table, int64_t n, bool half)
+SPECIALISED void matrix_row(real *out, const real *in, const real *table, int64_t n, bool half)
 /*@ ghost (const real *cos, const real *sin) */ {
 #pragma omp simd
     /*@ loop invariant 0 <= i <= n && unread_kept{Pre, Here}(in, n, half, i);
@@ -38,10 +44,4 @@ SPECIALISED void multiply(real *out, const real *in, const real *table, int64_t 
     }
 }
 
-void matrix_row(real *out, const real *in, const real *table, int64_t n, bool half)
-/*@ ghost (const real *cos, const real *sin) */ {
-    if (half)
-        multiply(out, in, table, n, true) /*@ ghost (cos, sin) */;
-    else
-        multiply(out, in, table, n, false) /*@ ghost (cos, sin) */;
-}
+#endif

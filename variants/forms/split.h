@@ -2,13 +2,16 @@
  *
  *     re' = re·cos - im·sin        im' = re·sin + im·cos
  */
-#include "forms/forms.h"
+#ifndef ROPELAB_FORMS_SPLIT_H
+#define ROPELAB_FORMS_SPLIT_H
+
+#include "kernel/pairs.h"
 
 /*@ requires row_of_reals(out, in, cos, sin, n);
     assigns out[0 .. 2 * n - 1];
     ensures plainly_rotated{Pre, Post}(out, in, cos, sin, n, half, n); */
-SPECIALISED void through_parts(real *out, const real *in, const real *cos, const real *sin,
-                               int64_t n, bool half) {
+SPECIALISED void split_row(real *out, const real *in, const real *cos, const real *sin, int64_t n,
+                           bool half) {
     _Alignas(64) real re[ROW_PAIRS], im[ROW_PAIRS];
 #pragma omp simd
     /*@ loop invariant 0 <= i <= n && taken_apart(&re[0], &im[0], in, n, half, i);
@@ -31,9 +34,4 @@ SPECIALISED void through_parts(real *out, const real *in, const real *cos, const
     }
 }
 
-void split_row(real *out, const real *in, const real *cos, const real *sin, int64_t n, bool half) {
-    if (half)
-        through_parts(out, in, cos, sin, n, true);
-    else
-        through_parts(out, in, cos, sin, n, false);
-}
+#endif

@@ -4,7 +4,10 @@
  *
  * Adjacent pairing repeats each table entry, and turns each pair of neighbours instead.
  */
-#include "forms/forms.h"
+#ifndef ROPELAB_FORMS_STACKED_H
+#define ROPELAB_FORMS_STACKED_H
+
+#include "kernel/pairs.h"
 
 /*@ requires 1 <= n <= ROW_PAIRS && \valid(wide + (0 .. 2 * n - 1));
     requires beside(values, n, wide, 2 * n);
@@ -39,23 +42,23 @@ SPECIALISED void rotate_half(real *turned, const real *in, int64_t n, bool half)
 }
 
 /* The wide cosines, then the wide sines. */
-void stacked_table(real *table, const real *cos, const real *sin, int64_t n, bool half) {
-    if (half) {
-        repeat(table, cos, n, true);
-        repeat(table + 2 * n, sin, n, true);
-    } else {
-        repeat(table, cos, n, false);
-        repeat(table + 2 * n, sin, n, false);
-    }
+/*@ requires table_room(table, cos, sin, n);
+    assigns table[0 .. 4 * n - 1];
+    ensures repeats(table, cos, n, half, n) && repeats(table + 2 * n, sin, n, half, n); */
+SPECIALISED void stacked_table(real *table, const real *cos, const real *sin, int64_t n,
+                               bool half) {
+    repeat(table, cos, n, half);
+    repeat(table + 2 * n, sin, n, half);
 }
 
-void stacked_row(real *out, const real *in, const real *table, int64_t n, bool half)
+/*@ requires row_of_reals(out, in, cos, sin, n) && beside(table, 4 * n, out, 2 * n);
+    requires repeats(table, cos, n, half, n) && repeats(table + 2 * n, sin, n, half, n);
+    assigns out[0 .. 2 * n - 1];
+    ensures plainly_rotated{Pre, Post}(out, in, cos, sin, n, half, n); */
+SPECIALISED void stacked_row(real *out, const real *in, const real *table, int64_t n, bool half)
 /*@ ghost (const real *cos, const real *sin) */ {
     _Alignas(64) real turned[2 * ROW_PAIRS];
-    if (half)
-        rotate_half(turned, in, n, true);
-    else
-        rotate_half(turned, in, n, false);
+    rotate_half(turned, in, n, half);
 #pragma omp simd
     /*@ loop invariant 0 <= j <= 2 * n;
         loop invariant stacked_so_far{LoopEntry, Here}(out, in, &turned[0], table, n, j);
@@ -65,3 +68,5 @@ void stacked_row(real *out, const real *in, const real *table, int64_t n, bool h
         // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): all 2n are set
         out[j] = in[j] * table[j] + turned[j] * table[2 * n + j];
 }
+
+#endif
