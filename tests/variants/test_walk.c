@@ -90,7 +90,7 @@ static void run_trial(uint64_t *seed, ropelab_isa isa) {
     const ropelab_dtype dtype = (ropelab_dtype)draw_below(seed, ROPELAB_DTYPES);
     int64_t shape[ROPELAB_RANK] = {[ROPELAB_CHANNEL] = plan->head_dim};
     for (int axis = 0; axis < ROPELAB_CHANNEL; axis++)
-        shape[axis] = 1 + draw_below(seed, axis == ROPELAB_TOKEN && draw(seed) % 8 == 0 ? 40 : 2);
+        shape[axis] = 1 + draw_below(seed, axis == ROPELAB_TOKEN && draw(seed) % 3 == 0 ? 40 : 2);
     const buffer in = draw_buffer(seed, dtype, shape);
     const buffer out = draw_below(seed, 3) ? draw_buffer(seed, dtype, shape) : in;
     ropelab_call call = {plan, in.view, out.view, .positions.row_offsets = offsets, .isa = isa};
