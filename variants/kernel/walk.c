@@ -39,19 +39,21 @@ static bool can_stream(const ropelab_plan *plan, const ropelab_tensor *out, int6
            run_stride == plan->head_dim;
 }
 
-/* Beyond the caches, an ordinary store first reads its line, which streaming avoids. A next run that
- * lies a `jump` away is prefetched; one that follows on is better left to the hardware. */
+/* Beyond the caches, an ordinary store first reads its line, which streaming avoids. The next
+ * head's run is prefetched, since the hardware cannot foresee the jump to it. The next token's
+ * follows on, and is better left to the hardware. */
 /*@ requires is_plan(plan) && \valid_read(out) && \valid_read(in);
-    requires modest(jump.in) && modest(jump.out);
+    requires modest(outer.in) && modest(outer.out);
     assigns \nothing;
     ensures usable_hints(\result); */
 SPECIALISED traffic hints_for(const ropelab_plan *plan, const ropelab_tensor *out,
-                              const ropelab_tensor *in, tile_axis inner, tile_axis jump,
+                              const ropelab_tensor *in, tile_axis inner, tile_axis outer,
                               bool large) {
     if (!large)
         return (traffic){0};
     const bool apart = out->data != in->data, stream = apart && can_stream(plan, out, inner.out);
-    return (traffic){jump.in, apart && !stream ? jump.out : 0, stream};
+    const bool jumps = outer.angle == 0;
+    return (traffic){jumps ? outer.in : 0, jumps && apart && !stream ? outer.out : 0, stream};
 }
 
 /* A run along `inner` for each step along `outer`. Of `first`, the pointers and steps are given. */
@@ -105,7 +107,7 @@ static void rotate_tile(const ropelab_call *call, const tile *at, const tile_ang
     if (runs_along_heads(out, at)) {
         //@ ghost either_order(by_head.out, by_token.out);
         rotate_runs(call, at, first, by_head, by_token,
-                    hints_for(call->plan, out, in, by_head, (tile_axis){0}, large));
+                    hints_for(call->plan, out, in, by_head, by_token, large));
     } else {
         rotate_runs(call, at, first, by_token, by_head,
                     hints_for(call->plan, out, in, by_token, by_head, large));
