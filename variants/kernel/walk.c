@@ -39,9 +39,16 @@ static bool can_stream(const ropelab_plan *plan, const ropelab_tensor *out, int6
            run_stride == plan->head_dim;
 }
 
-/* Beyond the caches, an ordinary store first reads its line, which streaming avoids. The next
- * head's run is prefetched, since the hardware cannot foresee the jump to it. The next token's
- * follows on, and is better left to the hardware. */
+/* The hardware's prefetcher does best alone, but cannot follow a jump: from one head's tokens to the
+ * next's, which share their angles, or between the halves of a row more than four lines apart. */
+/*@ requires is_plan(plan);
+    assigns \nothing; */
+static bool has_jumps(const ropelab_plan *plan, tile_axis outer) {
+    return outer.angle == 0 || (plan->pairing == ROPELAB_HALF && plan->pairs / 4 > LINE);
+}
+
+/* Beyond the caches, an ordinary store first reads its line, which streaming avoids. The next run
+ * is prefetched where the hardware needs the help. */
 /*@ requires is_plan(plan) && \valid_read(out) && \valid_read(in);
     requires modest(outer.in) && modest(outer.out);
     assigns \nothing;
@@ -52,7 +59,7 @@ SPECIALISED traffic hints_for(const ropelab_plan *plan, const ropelab_tensor *ou
     if (!large)
         return (traffic){0};
     const bool apart = out->data != in->data, stream = apart && can_stream(plan, out, inner.out);
-    const bool jumps = outer.angle == 0;
+    const bool jumps = has_jumps(plan, outer);
     return (traffic){jumps ? outer.in : 0, jumps && apart && !stream ? outer.out : 0, stream};
 }
 
