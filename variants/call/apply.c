@@ -7,21 +7,33 @@
 
 #include <stdlib.h>
 
-enum { MAX_THREADS = 256 };
+enum { MAX_THREADS = 256, LEAST_SHARE_OF_A_HEAD = 16384 /* bytes */ };
 
 static int64_t bytes_written(const ropelab_call *call, int64_t tokens) {
     const int64_t heads = call->q.shape[ROPELAB_HEAD] + call->k.shape[ROPELAB_HEAD];
     return tokens * heads * call->q.shape[ROPELAB_CHANNEL] * dtype_size(call->q.dtype);
 }
 
+/* Do each head's tokens lie together? */
+static bool is_head_major(const ropelab_tensor *x) {
+    return x->shape[ROPELAB_HEAD] > 1 &&
+           llabs(x->stride[ROPELAB_TOKEN]) < llabs(x->stride[ROPELAB_HEAD]);
+}
+
 /* The input and the output share the last cache with each other, and with other cores. Where each
  * head's tokens lie together, the hardware's prefetcher starts afresh at every run, and ours pays
  * sooner. */
 static bool is_large(const ropelab_call *call, int64_t tokens) {
-    const ropelab_tensor *out = &call->q_out;
-    const bool by_head = out->shape[ROPELAB_HEAD] > 1 &&
-                         llabs(out->stride[ROPELAB_TOKEN]) < llabs(out->stride[ROPELAB_HEAD]);
+    const bool by_head = is_head_major(&call->q_out);
     return bytes_written(call, tokens) > call->plan->l3_bytes / (by_head ? 4 : 3);
+}
+
+/* Threads that divide a head's tokens prefetch each other's lines, which only long shares repay. */
+static int64_t most_shares(const ropelab_tensor *out, int64_t tokens) {
+    if (out->shape[ROPELAB_BATCH] > 1 || !is_head_major(out))
+        return tokens;
+    const int64_t row = out->shape[ROPELAB_CHANNEL] * dtype_size(out->dtype);
+    return tokens / ((LEAST_SHARE_OF_A_HEAD + row - 1) / row);
 }
 
 /* A thread repays its start once it has about an eighth of the second-level cache to write. */
@@ -29,7 +41,8 @@ static int threads_worth_starting(const ropelab_call *call, int64_t tokens) {
     if (call->threads <= 1)
         return 1;
     int64_t threads = bytes_written(call, tokens) / (call->plan->l2_bytes / 8);
-    threads = threads < tokens ? threads : tokens;
+    const int64_t shares = most_shares(&call->q_out, tokens);
+    threads = threads < shares ? threads : shares;
     if (threads <= 1)
         return 1;
     const int allowed = call->threads < MAX_THREADS ? call->threads : MAX_THREADS;
