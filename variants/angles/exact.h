@@ -1,6 +1,6 @@
 /* Cosines and sines that are accurate at every position, in two passes. As one, the chain of
- * dependent operations is so long that a core cannot overlap enough of them, and takes twice the
- * time. */
+ * dependent operations is so long that a core cannot overlap enough of them, and takes up to twice
+ * the time. */
 #ifndef ROPELAB_ANGLES_EXACT_H
 #define ROPELAB_ANGLES_EXACT_H
 
